@@ -1,0 +1,1 @@
+"""From a machine to a flashed board."""

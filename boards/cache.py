@@ -1,0 +1,48 @@
+"""Results of the tools, kept under a digest of everything that went into them."""
+
+import hashlib
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_cache_path
+
+Files = dict[str, bytes]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("IGROTEKA_CACHE") or user_cache_path("igroteka", appauthor=False))
+
+
+def digest(parts: Iterable[str | bytes]) -> str:
+    hashes = (hashlib.sha256(part.encode() if isinstance(part, str) else part).digest() for part in parts)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()
+
+
+def cached(key: str, produce: Callable[[], Files]) -> Files:
+    """The files stored under `key`. If they are missing or damaged, `produce` makes them again."""
+    entry = cache_folder() / f"{key}.zip"
+    with suppress(OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        with zipfile.ZipFile(entry) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+            if archive.comment == _seal(key, files):
+                return files
+    files = produce()
+    with suppress(OSError):  # A cache that cannot be written only costs time.
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=entry.parent) as folder:
+            draft = Path(folder, entry.name)
+            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.comment = _seal(key, files)
+                for name, content in files.items():
+                    archive.writestr(name, content)
+            draft.replace(entry)
+    return files
+
+
+def _seal(key: str, files: Files) -> bytes:
+    return digest([key, *files, *files.values()]).encode()

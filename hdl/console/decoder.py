@@ -1,0 +1,54 @@
+"""The key decoder: the only place where bytes get their meaning."""
+
+from collections.abc import Mapping
+
+from amaranth import Cat, Module, Signal
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from ..parts.rom import block_rom
+from .keymap import RESTARTS, Action, keymap
+
+
+class KeyDecoder(wiring.Component):
+    """Two cycles after each byte on `keys`, `action` gives for one cycle what `words` says it does.
+
+    `busy` covers those two cycles, in which no other byte may come.
+    """
+
+    def __init__(self, words: Mapping[str, Action]) -> None:
+        self._keymap = keymap(words)
+        targets, values = zip(*words.values(), Action(RESTARTS, 1), strict=True)
+        self._action = data.StructLayout({"target": range(max(targets) + 1), "value": range(max(values) + 1)})
+        keys, action = (stream.Signature(shape, always_ready=True) for shape in (8, self._action))
+        super().__init__({"keys": In(keys), "action": Out(action), "busy": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        kinds, moves = self._keymap.kinds, self._keymap.moves
+        kind = block_rom(m, "kinds", range(max(kinds) + 1), kinds)
+        state = Signal(range(len(moves)))
+
+        layout = data.StructLayout({"state": state.shape(), "action": self._action})
+        packed = {
+            (after, action): layout.const({"state": after, "action": action._asdict()}).as_bits()
+            for after, action in {entry for row in moves for entry in row}
+        }
+        padding = [0] * (2 ** len(kind.data) - len(moves[0]))
+        table = [word for row in moves for word in [packed[entry] for entry in row] + padding]
+        port = block_rom(m, "moves", layout.size, table)
+        move = layout(port.data)
+
+        classified = Signal()
+        m.d.comb += [
+            kind.addr.eq(self.keys.payload),
+            kind.en.eq(self.keys.valid),
+            port.addr.eq(Cat(kind.data, state)),
+            port.en.eq(classified),
+            self.action.payload.eq(move.action),
+            self.busy.eq(classified | self.action.valid),
+        ]
+        m.d.sync += [classified.eq(self.keys.valid), self.action.valid.eq(classified)]
+        with m.If(self.action.valid):
+            m.d.sync += state.eq(move.state)
+        return m

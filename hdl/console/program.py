@@ -1,0 +1,114 @@
+"""Compiles a panel's picture into the printer's bytecode."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from amaranth import Shape
+
+from ..panel import Grid, Look, Number, Scalar
+from ..panel.picture import Field, Picture
+from .bytecode import ROW, TEST, Assembler, Op, Step, link
+from .protocol import FRAME_END, FRAME_START, LINE_END, SETTLED, TICKED
+
+# What a probe bit is taken from: an indicator's name, or one of the printer's own registers.
+ROW_NUMBER, COLUMN_NUMBER, DIGITS = "row number", "column number", "decimal digits"
+
+
+def is_large(indicator: Scalar) -> bool:
+    """Whether a number goes through the decimal converter, with its sign and magnitude as probes.
+
+    A smaller one is cheaper as a decision diagram for each character.
+    """
+    return isinstance(indicator, Number) and Shape.cast(indicator.shape).width > 7
+
+
+class Program:
+    """`words` of `width` bits that print the screen, or a mark. TEST n reads bit `probes[n]`."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._code = code = Assembler()
+        self._numbers: dict[tuple[str, int], int] = {}
+        self._loops: dict[str, Step] = {}  # One loop prints every row of a grid,
+        self._after_rows: dict[str, dict[int, Step]] = {}  # and goes back by the row's number.
+        self.digits = 0  # How many the decimal converter needs.
+
+        end = step = code.do(Op.END)
+        for piece in reversed(list(_pieces(picture))):
+            step = code.text(piece, step) if isinstance(piece, str) else self._field(piece, step)
+        for field in picture.fields:
+            if isinstance(field.indicator, Grid) and field.row == 0:
+                self._close_loop(field.name, field.indicator)
+
+        entries = [step, *(code.text(mark.decode(), end) for mark in (TICKED, SETTLED))]
+        self.probes = list(self._numbers)
+        for self.width in count(8):
+            self.words = link(entries, self.width)
+            if len(self.probes) <= 2 ** (self.width - 2) and len(self.words) <= 2 ** (2 * self.width - 3):
+                break
+
+    def _probes(self, source: str, width: int, start: int = 0) -> list[int]:
+        bits = range(start, start + width)
+        return [self._numbers.setdefault((source, bit), len(self._numbers)) for bit in bits]
+
+    def _field(self, field: Field, then: Step) -> Step:
+        if not isinstance(field.indicator, Grid):
+            return self._scalar(field.name, field.indicator, then)
+        self._after_rows.setdefault(field.name, {})[field.row] = then
+        return self._code.step(ROW, field.row, self._loops.setdefault(field.name, Step()))
+
+    def _close_loop(self, name: str, grid: Grid) -> None:
+        code, loop = self._code, self._loops[name]
+        rows = self._probes(ROW_NUMBER, (grid.rows - 1).bit_length())
+        step = code.choose(rows, self._after_rows[name])
+        again = code.do(Op.NEXT_COLUMN, code.text(grid.gap.painted, loop))
+        last = grid.columns - 1
+        for bit in range(last.bit_length()):  # The last column is the first with all of these bits set.
+            if last >> bit & 1:
+                step = code.branch(self._probes(COLUMN_NUMBER, 1, bit)[0], again, step)
+        loop.then = self._scalar(name, grid.cell, step)
+
+    def _scalar(self, name: str, indicator: Scalar, then: Step) -> Step:
+        code, bits = self._code, Shape.cast(indicator.shape).width
+        if not isinstance(indicator, Number):
+            cases = {raw: code.text(indicator.look(raw).painted, then) for raw in indicator.raws}
+            return code.choose(self._probes(name, bits), cases)
+        if is_large(indicator):
+            then = self._decimal(name, indicator, then)
+        else:
+            for place in reversed(range(indicator.width)):
+                cases = {raw: code.text(indicator.look(raw).text[place], then) for raw in indicator.raws}
+                then = code.choose(self._probes(name, bits), cases)
+        return code.text(indicator.look(0).paint, then)
+
+    def _decimal(self, name: str, number: Number, then: Step) -> Step:
+        code, bits = self._code, Shape.cast(number.shape).width
+        places = len(str(max(abs(number.raws[0]), abs(number.raws[-1]))))
+        self.digits = max(self.digits, places)
+        whole = None  # Prints the number if its digits above `place` are all zero.
+        for place in range(places):
+            digit = self._probes(DIGITS, 4, 4 * place)
+            then = code.choose(digit, {value: code.text(str(value), then) for value in range(10)})
+            blanks = number.width - place - 1
+            from_here = code.text(" " * blanks, then)
+            if number.raws[0] < 0 and blanks:
+                negative = code.text("-".rjust(blanks), then)
+                from_here = code.branch(self._probes(name, 1, bits)[0], from_here, negative)
+            whole = code.choose(digit, {value: from_here if value else whole or from_here for value in range(10)})
+        for probe in self._probes(name, bits):
+            whole = code.step(TEST, probe, code.do(Op.SHIFT_IN, whole))
+        return code.do(Op.CLEAR_DIGITS, whole)
+
+
+def _pieces(picture: Picture) -> Iterator[str | Field]:
+    """One frame, with no colour code that is already in force."""
+    paint = None
+    for number, line in enumerate(picture.lines):
+        yield LINE_END if number else FRAME_START
+        for piece in line:
+            if isinstance(piece, Look):
+                yield piece.text if piece.paint == paint else piece.painted
+                paint = piece.paint or paint
+            else:
+                yield piece
+                paint = None
+    yield FRAME_END

@@ -1,0 +1,20 @@
+"""The two ways a job goes wrong. Each message names the cause and the cure."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BadInput(ValueError):
+    """A wrong call, option or file. The command line exits with 2."""
+
+
+class Failure(RuntimeError):
+    """The call was right but the work failed. The command line exits with 1."""
+
+
+def suggest(wrong: str, known: Iterable[str]) -> str:
+    """The cure for a name that does not exist: the near miss, or else the whole list."""
+    names = {name.casefold(): name for name in known}
+    if close := get_close_matches(wrong.casefold(), names, n=1):
+        return f"did you mean {names[close[0]]}?"
+    return f"choose from {', '.join(names.values())}" if names else "there are none"

@@ -1,0 +1,23 @@
+"""The catalogue. A machine's module is imported only when it is asked for."""
+
+from importlib import import_module
+from typing import Any
+
+CATALOGUE = {
+    "bachet": "bachet:Bachet",
+    "bachet-lamps": "bachet_lamps:BachetLamps",
+    "stepper": "stepper:Stepper",
+    "knight": "knight:Knight",
+}
+
+
+def machine_class(name: str) -> Any:
+    module, _, class_name = CATALOGUE[name].partition(":")
+    return getattr(import_module(f".{module}", __name__), class_name)
+
+
+def __getattr__(class_name: str) -> Any:
+    for name, entry in CATALOGUE.items():
+        if entry.endswith(f":{class_name}"):
+            return machine_class(name)
+    raise AttributeError(f"module {__name__!r} has no attribute {class_name!r}")

@@ -1,0 +1,100 @@
+"""The toggle panel: Bachet's game on sixteen lamps."""
+
+from string import ascii_lowercase
+
+from amaranth import Cat, Module, Signal
+
+from ..panel import SPACE, Button, Lamp, Machine, Number, Panel, Toggle
+from ..parts.players import PLAYER, TURN_LEDS
+from ..parts.referee import Referee
+from ..parts.timer import Timer
+
+LAMPS = range(1, 17)
+GROUP = 4
+PACE_MS = 127  # For each lamp that the automaton lights.
+
+
+class BachetLamps(Machine):
+    """A chain of lamps, each fed through the one before it. The automaton completes the group of four."""
+
+    def declare(self) -> Panel:
+        def row(cell: str) -> str:
+            cells = [cell.format(n=n, key=ascii_lowercase[n - 1]) for n in LAMPS]
+            return " | ".join(" ".join(cells[at : at + GROUP]) for at in range(0, len(cells), GROUP))
+
+        lever = Lamp("[^]", "[_]", "green")
+        return Panel(
+            title="BACHET'S GAME: the toggle panel",
+            rules="""
+                Light sixteen lamps in turn against an automaton that always lights the last.
+
+                Light one to three lamps with their toggles, in order, then press the button.
+                Whoever lights the last lamp wins. A wrong toggle is a foul until you put it back.
+            """,
+            controls={
+                **{f"toggle{n}": Toggle(ascii_lowercase[n - 1], "flip a toggle", shown=lever) for n in LAMPS},
+                "button": Button(SPACE, "automaton's move"),
+                "two_players": Toggle("t", "automaton off", kept=True),
+            },
+            indicators={
+                "lit": Number(len(LAMPS)),
+                **{f"lamp{n}": Lamp() for n in LAMPS},
+                "foul": Lamp(colour="red"),
+                "turn": PLAYER,
+                "winner": PLAYER,
+            },
+            picture=f"""
+                Light 1 to 3 lamps in order, then press space. The last lamp wins.
+
+                {row("{n:2} ")}
+                {row("{{lamp{n}}}")}
+                {row("{{toggle{n}}}")}
+                {row(" {key} ")}
+
+                lit {{lit}}      to move {{turn}}   winner {{winner}}
+                {{foul}} foul    {{two_players}} automaton off
+            """,
+            leds=TURN_LEDS,
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.referee = referee = Referee(max_take=GROUP - 1, last_wins=True)
+        m.submodules.pace = pace = Timer(PACE_MS)
+        lamps = Cat(self.port(f"lamp{n}") for n in LAMPS)
+        toggles = Cat(self.port(f"toggle{n}") for n in LAMPS)
+
+        accepted = Signal(len(LAMPS))  # The toggles that lit their lamps. Any other that is up is a foul.
+        next_toggle = toggles.bit_select(self.lit[:-1], 1)
+        seen_down = Signal()  # A toggle that went up too early counts only once it has been put back.
+        lighting = Signal()  # The next lamp comes on at the end of this cycle.
+        empty_handed = Signal()
+
+        may_light = ~lamps[-1] & (self.two_players | ~referee.full)
+        m.d.sync += seen_down.eq(~next_toggle & ~lighting)
+        m.d.sync += lighting.eq(~lighting & (seen_down & next_toggle & may_light | pace.done))
+        with m.If(lighting):
+            m.d.sync += [lamps.eq(Cat(1, lamps)), self.lit.eq(self.lit + 1), empty_handed.eq(0)]
+            with m.If(~referee.automaton):
+                m.d.sync += accepted.eq(accepted | Cat(1, lamps) & ~lamps)
+        with m.Elif(self.button):
+            m.d.sync += empty_handed.eq(referee.empty_handed)
+        with m.If(self.new_game):
+            m.d.sync += Cat(lamps, self.lit, accepted, empty_handed).eq(0)
+
+        m.d.comb += [
+            pace.tick.eq(self.tick),
+            pace.run.eq(referee.automaton & ~lighting),
+            referee.took.eq(lighting),
+            referee.button.eq(self.button),
+            referee.two_players.eq(self.two_players),
+            referee.on_stop.eq(self.lit % GROUP == 0),
+            referee.all_gone.eq(lamps[-1]),
+            referee.clear.eq(self.new_game),
+            self.foul.eq(empty_handed | (toggles != accepted) & ~lighting),
+            self.turn.eq(referee.turn),
+            self.winner.eq(referee.winner),
+            self.busy.eq(lighting | pace.done | referee.busy),
+            self.ready.eq(~self.busy & ~referee.automaton),
+        ]
+        return m

@@ -1,0 +1,119 @@
+"""The knight automaton (Yuny Tekhnik, 1977, no. 8): five self-holding relays."""
+
+from collections.abc import Iterable
+
+from amaranth import Cat, Module, Signal, Value
+from amaranth.lib import enum
+
+from ..panel import SPACE, Button, Choice, Grid, Lamp, Look, Machine, Panel, State
+from ..parts.relay import Relay
+
+SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
+# The squares that have contacts, wired in three parallel groups, and the automaton's answer to each.
+GROUPS = [("b4", "d2"), ("c5", "c7", "e3", "g3"), ("d6", "d8", "f4", "h4")]
+ANSWERS = ["f6", "g7", "h8"]
+CHAIN = ["p1", "p3", "p2", "p5", "p4"]  # Each relay is fed through the one before it.
+
+
+class Square(enum.Enum, shape=2):  # type: ignore[call-arg]
+    EMPTY = 0
+    OPEN = 1  # The plug may go here.
+    ANSWER = 2
+    PLUG = 3
+
+
+def among(square: Value, names: Iterable[str]) -> Value:
+    return square.matches(*map(SQUARES.index, names))
+
+
+class Knight(Machine):
+    """The plug closes a group's contact; relays remember the round; their contacts light the answer."""
+
+    def declare(self) -> Panel:
+        looks = {
+            Square.EMPTY: Look(" . ", "grey"),
+            Square.OPEN: Look(" + ", "green"),
+            Square.ANSWER: Look("(N)", "yellow"),
+            Square.PLUG: Look("[N]", "cyan"),
+        }
+        return Panel(
+            title="THE KNIGHT: five relays",
+            rules="""
+                Race five relays to h8 with a knight; they always get there first.
+
+                The knight starts on a1. Plug it into a square marked + by typing the square's name,
+                then press the button, and the automaton lights its answer. Move on from there.
+                Whoever brings the knight to h8 wins.
+            """,
+            controls={
+                "plug": Choice(SQUARES, "move the plug"),
+                "button": Button(SPACE, "automaton's move", held=True),
+            },
+            indicators={
+                **{name: Lamp(colour="cyan") for group in GROUPS for name in group},
+                **{name: Lamp() for name in ANSWERS},
+                "lost": Lamp("You lost", "", "red"),
+                **{name: Lamp("[#]", "[ ]", "orange") for name in sorted(CHAIN)},
+                "board": Grid(8, 8, State(Square, looks), gap=""),
+            },
+            picture="""
+                  +------------------------+     your move                      answer
+                8 |{board}|  1  {b4} b4 {d2} d2                  {f6} f6
+                7 |{board}|  2  {c5} c5 {c7} c7 {e3} e3 {g3} g3    {g7} g7
+                6 |{board}|  3  {d6} d6 {d8} d8 {f4} f4 {h4} h4    {h8} h8
+                5 |{board}|
+                4 |{board}|     {p1} P1 {p3} P3 {p2} P2 {p5} P5 {p4} P4
+                3 |{board}|
+                2 |{board}|     plug on {plug}                     {lost}
+                1 |{board}|
+                  +------------------------+     Type a square marked +, then space.
+                    a  b  c  d  e  f  g  h       Whoever reaches h8 wins.
+            """,
+            leds=CHAIN,
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        power = Signal(init=1)
+        b1, b2, b3 = (among(self.plug, group) for group in GROUPS)
+        feeds = {
+            "p1": b1 & self.button,
+            "p3": self.p1 & b2,
+            "p2": self.p3 & b2 & self.button,
+            "p5": self.p2 & b3,
+            "p4": self.p5 & b3 & self.button,
+        }
+        relays = {name: Relay() for name in CHAIN}
+        for name, relay in relays.items():
+            m.submodules[f"relay_{name}"] = relay
+            m.d.comb += [
+                relay.tick.eq(self.tick),
+                relay.coil.eq(power & (feeds[name] | relay.armature)),  # It holds itself.
+                self.port(name).eq(relay.armature),
+            ]
+        # A new game cuts the power for as long as the relays need to drop out.
+        m.d.sync += power.eq(~self.new_game & (power | ~Cat(relay.armature for relay in relays.values()).any()))
+        m.d.comb += self.ready.eq(power & ~Cat(relay.moving for relay in relays.values()).any())
+
+        for group, answered in zip(GROUPS, (self.p1, self.p2, self.p4), strict=True):
+            m.d.comb += [self.port(name).eq(among(self.plug, [name]) & ~answered) for name in group]
+        m.d.comb += [
+            self.f6.eq(self.p1 & ~self.p3),
+            self.g7.eq(self.p2 & ~self.p5),
+            self.h8.eq(self.p4),
+            self.lost.eq(self.p4),
+        ]
+        self._draw_board(m)
+        return m
+
+    def _draw_board(self, m: Module) -> None:
+        square = Cat(~self.board.row, self.board.column)
+        rounds = (~self.p1, self.p1 & ~self.p2, self.p2 & ~self.p4)
+        with m.If(Cat(among(square, [name]) & self.port(name) for name in ANSWERS).any()):
+            m.d.sync += self.board.cell.eq(Square.ANSWER)
+        with m.Elif(square == self.plug):
+            m.d.sync += self.board.cell.eq(Square.PLUG)
+        with m.Elif(Cat(among(square, group) & now for group, now in zip(GROUPS, rounds, strict=True)).any()):
+            m.d.sync += self.board.cell.eq(Square.OPEN)
+        with m.Else():
+            m.d.sync += self.board.cell.eq(Square.EMPTY)

@@ -1,0 +1,109 @@
+"""Bachet's game on a stepping selector: it remembers its moves."""
+
+from dataclasses import dataclass
+
+from amaranth import Module, Signal
+
+from ..panel import SPACE, Button, Grid, Lamp, Machine, Number, Options, Panel, Toggle, option
+from ..parts.players import PLAYER, TURN_LEDS
+from ..parts.referee import Referee
+from ..parts.relay import Relay
+from ..parts.selector import Selector
+
+POSITIONS = 25
+
+
+class Stepper(Machine):
+    """One bank of the selector lights the lamps, and another is wired with the strategy's stops.
+
+    The human pulses the selector from a dial. The automaton feeds it through its own interrupter until
+    the wiper finds a stop. There is no arithmetic in the circuit.
+    """
+
+    @dataclass(frozen=True)
+    class Options(Options):
+        objects: int = option(21, "how many there are at the start", range(1, POSITIONS))
+        max_take: int = option(3, "the most that one move takes", range(1, 10))
+        last: str = option("loses", "what taking the last one does", ("loses", "wins"))
+
+    @property
+    def stops(self) -> range:
+        """The positions to hand the other side, as they are soldered to the strategy bank."""
+        return range(self.options.objects - (self.options.last == "loses"), -1, -self.options.max_take - 1)
+
+    def declare(self) -> Panel:
+        options = self.options
+        objects = range(1, options.objects + 1)
+        takes = f"1 to {options.max_take}" if options.max_take > 1 else "1"
+        return Panel(
+            title="BACHET'S GAME: the stepping selector",
+            rules=f"""
+                Take objects in turn against a telephone selector that is wired with the strategy.
+
+                Dial {takes} of the {options.objects} objects, one at a time, then press the button.
+                Whoever takes the last one {options.last}.
+            """,
+            controls={
+                "dial": Button("s", "take one"),
+                "button": Button(SPACE, "automaton's move"),
+                "two_players": Toggle("t", "two players", kept=True),
+            },
+            indicators={
+                "position": Number(POSITIONS - 1),
+                **{f"lamp{n}": Lamp("O", ".") for n in objects},
+                "wiper": Grid(1, POSITIONS, Lamp("^", " ", "cyan")),
+                "magnet": Lamp(colour="orange"),
+                "foul": Lamp(colour="red"),
+                "turn": PLAYER,
+                "winner": PLAYER,
+            },
+            picture=f"""
+                Take {takes} of {options.objects}, then press space. Whoever takes the last one {options.last}.
+
+                          {"".join(f"{n:<8}" for n in range(0, POSITIONS, 4))}
+                lamps       {" ".join(f"{{lamp{n}}}" for n in objects)}
+                stops     {" ".join("#" if n in self.stops else "-" for n in range(POSITIONS))}
+                wiper     {{wiper}}
+
+                taken {{position}}      to move {{turn}}     winner {{winner}}
+                {{magnet}} magnet    {{foul}} foul           {{two_players}} two players
+            """,
+            leds=TURN_LEDS,
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        options = self.options
+        m.submodules.selector = selector = Selector(POSITIONS)
+        m.submodules.pulser = pulser = Relay(pick=40, drop=60)  # A dial's ten pulses a second.
+        m.submodules.referee = referee = Referee(max_take=options.max_take, last_wins=options.last == "wins")
+        homing = Signal()
+
+        refused = referee.full | referee.all_gone
+        with m.If(self.dial | self.button | self.new_game):
+            m.d.sync += self.foul.eq(self.dial & refused | referee.empty_handed)
+        m.d.sync += pulser.coil.eq(self.dial & ~refused | pulser.coil & ~pulser.armature)
+        m.d.sync += homing.eq(self.new_game | homing & selector.off_normal)
+
+        self_stepping = referee.automaton | homing & selector.off_normal
+        m.d.comb += [
+            selector.tick.eq(self.tick),
+            pulser.tick.eq(self.tick),
+            selector.coil.eq(pulser.armature | self_stepping & selector.interrupter),
+            referee.took.eq(selector.steps),
+            referee.button.eq(self.button),
+            referee.two_players.eq(self.two_players),
+            referee.on_stop.eq(selector.bank(self.stops)),
+            referee.all_gone.eq(selector.bank([options.objects])),
+            referee.clear.eq(homing),
+            self.position.eq(selector.position),
+            self.magnet.eq(~selector.interrupter),
+            self.turn.eq(referee.turn),
+            self.winner.eq(referee.winner),
+            self.busy.eq(referee.busy | pulser.coil & pulser.armature),
+            self.ready.eq(~(self.busy | selector.moving | pulser.moving | homing)),
+        ]
+        for n in range(1, options.objects + 1):
+            m.d.comb += self.port(f"lamp{n}").eq(selector.bank(range(n, 2 ** len(selector.position))))
+        m.d.sync += self.wiper.cell.eq(self.wiper.column == selector.position)
+        return m

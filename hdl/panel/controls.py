@@ -1,0 +1,88 @@
+"""What a player works, and the keys that work it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In
+
+from ..errors import BadInput
+from .indicators import Lamp, Scalar, State
+
+SPACE = " "  # Enter does the same.
+UP, DOWN, RIGHT, LEFT = "↑↓→←"
+ARROWS = UP + DOWN + RIGHT + LEFT  # In the order of their escape sequences, A to D.
+
+
+class Control:
+    """An input port of `shape`. `words` says what to type for each value; `about` goes in the legend."""
+
+    shape: Any = 1
+    init = 0
+    shown: Scalar | None = None  # How the picture shows it, if it has a state to show.
+
+    def __init__(self, words: Iterable[tuple[str, int]], about: str, hint: str | None = None) -> None:
+        self.words = [(word.lower(), value) for word, value in words]
+        self.about, self.hint = about, hint
+        if not self.words:
+            raise BadInput(f"the control {about!r} needs a key")
+        for word, _ in self.words:
+            if not (word and word.isprintable()):
+                raise BadInput(f"{word!r} cannot be typed; a key is a printable character or an arrow")
+
+    def member(self) -> wiring.Member:
+        return In(self.shape, init=self.init)
+
+
+class Button(Control):
+    """High for one cycle when any of `keys` is typed; if `held`, until the machine has settled."""
+
+    def __init__(self, keys: str, about: str, *, held: bool = False) -> None:
+        super().__init__(((key, 1) for key in keys), about)
+        self.held = held
+
+
+class Toggle(Control):
+    """A switch that `key` flips. A new game turns it off, unless it is `kept`."""
+
+    def __init__(self, key: str, about: str, *, kept: bool = False, shown: Lamp | None = None) -> None:
+        super().__init__([(key, 1)], about)
+        self.kept = kept
+        self.shown = shown or Lamp("[x]", "[ ]", "green")
+
+
+class Keypad(Control):
+    """Gives a word's value for one cycle when it is typed, and 0 otherwise. Listed words count from 1."""
+
+    def __init__(self, words: Iterable[str] | Mapping[str, int], about: str, *, hint: str | None = None):
+        values = words.items() if isinstance(words, Mapping) else [(w, n) for n, w in enumerate(words, 1)]
+        super().__init__(values, about, hint)
+        if min(value for _, value in self.words) < 1:
+            raise BadInput(f"the values of the keypad {about!r} must start at 1: 0 means no key")
+        self.shape = range(max(value for _, value in self.words) + 1)
+
+
+class Choice(Control):
+    """A plug or rotary switch. It holds the index of the position typed last; a new game selects 0."""
+
+    def __init__(self, positions: Sequence[str], about: str, *, shown: State | None = None) -> None:
+        super().__init__(((word, index) for index, word in enumerate(positions)), about)
+        self.positions = list(positions)
+        self.shown = shown or State(self.positions)
+        self.shape = self.shown.shape
+
+
+def spell(controls: Iterable[Control]) -> str:
+    """The keys of these controls in a few characters: `space`, `1-9`, `a1..h8`."""
+    controls = list(controls)
+    if hint := controls[0].hint:
+        return hint
+    words = [word for control in controls for word, _ in control.words]
+    if len(words) > 2 and all(len(word) == 1 for word in words):
+        first = ord(words[0])
+        if [ord(word) for word in words] == list(range(first, first + len(words))):
+            return f"{words[0]}-{words[-1]}"
+    if len(words) > 8:
+        return f"{words[0]}..{words[-1]}"
+    names = {SPACE: "space", UP: "up", DOWN: "down", LEFT: "left", RIGHT: "right"}
+    return "/".join(names.get(word, word) for word in words)

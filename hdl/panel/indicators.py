@@ -1,0 +1,152 @@
+"""What a machine shows. Each value has its own fixed-width text, so a screen can be read back."""
+
+from collections.abc import Collection, Mapping, Sequence
+from enum import Enum
+from typing import Any
+
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ..errors import BadInput
+from .look import Look
+
+Raw = int | list[list[int]]  # As the port carries it.
+Reading = int | str | list[list[int | str]]  # As users get it.
+
+
+class Scalar:
+    """An indicator with one value at a time, on a port of `shape`."""
+
+    shape: Any
+    raws: Collection[int]
+    width: int
+
+    def look(self, raw: int) -> Look:
+        raise NotImplementedError
+
+    def parse(self, text: str) -> int:
+        """The raw value that looks like `text`; LookupError or ValueError if there is none."""
+        raise NotImplementedError
+
+    def reading(self, raw: int) -> int | str:
+        return raw
+
+    def describe(self) -> str:
+        raise NotImplementedError
+
+    def member(self) -> wiring.Member:
+        return Out(self.shape)
+
+
+class _Listed(Scalar):
+    """A scalar with few enough values to list the look of each."""
+
+    def __init__(self, shape: Any, looks: Mapping[int, Look]) -> None:
+        self.shape = shape
+        self.raws = list(looks)
+        self.width = max(len(look.text) for look in looks.values())
+        self._looks = {raw: Look(look.text.ljust(self.width), look.colour) for raw, look in looks.items()}
+        self._by_text = {look.text: raw for raw, look in self._looks.items()}
+        for raw, look in self._looks.items():
+            if self._by_text[look.text] != raw:
+                raise BadInput(f"two values both look like {look.text!r}; give each its own text")
+
+    def look(self, raw: int) -> Look:
+        return self._looks[raw]
+
+    def parse(self, text: str) -> int:
+        return self._by_text[text]
+
+
+class Lamp(_Listed):
+    """One bit: `on` in `colour`, or `off` in grey."""
+
+    def __init__(self, on: str = "(*)", off: str = "( )", colour: str = "yellow") -> None:
+        self.colour = colour
+        super().__init__(1, {0: Look(off, "grey"), 1: Look(on, colour)})
+
+    def describe(self) -> str:
+        return "lamp: 0 or 1"
+
+
+class State(_Listed):
+    """One member of an enum, or one of a list of names. Without an entry in `looks` it shows its name."""
+
+    def __init__(self, states: type[Enum] | Sequence[str], looks: Mapping[Any, Look | str] = {}) -> None:
+        named: dict[int, tuple[str, object]]
+        if isinstance(states, type):
+            shape: Any = states
+            named = {state.value: (state.name.lower(), state) for state in states}
+        else:
+            shape = range(max(2, len(states)))
+            named = {raw: (name, name) for raw, name in enumerate(states)}
+        self.words = {raw: word for raw, (word, _) in named.items()}
+        given = {raw: looks.get(state, word.replace("_", " ")) for raw, (word, state) in named.items()}
+        super().__init__(
+            shape, {raw: Look(it, "white") if isinstance(it, str) else it for raw, it in given.items()}
+        )
+
+    def reading(self, raw: int) -> str:
+        return self.words[raw]
+
+    def describe(self) -> str:
+        return "state: " + ", ".join(self.words.values())
+
+
+class Number(Scalar):
+    """An integer from `least` to `most`, in decimal."""
+
+    raws: range
+
+    def __init__(self, most: int, *, least: int = 0, colour: str = "cyan") -> None:
+        if not -(10**9) < least <= most < 10**9:
+            raise BadInput(f"a number needs least <= most, of nine digits at most, not {least} to {most}")
+        self.raws = range(least, most + 1)
+        self.shape = range(min(least, 0), max(most, 1) + 1)
+        self.width = max(len(str(least)), len(str(most)))
+        self.colour = colour
+
+    def look(self, raw: int) -> Look:
+        return Look(str(raw).rjust(self.width), self.colour)
+
+    def parse(self, text: str) -> int:
+        return self.raws[self.raws.index(int(text))]
+
+    def describe(self) -> str:
+        return f"number: {self.raws[0]} to {self.raws[-1]}"
+
+
+class Grid:
+    """A table of `cell`s, with `gap` between those of a row, read through an address port.
+
+    The port's `cell` shows the one at `row` and `column` a cycle later, provided the machine was not busy.
+    In a picture, each `{name}` stands for the next row.
+    """
+
+    MOST_ROWS = 32
+
+    def __init__(self, rows: int, columns: int, cell: Scalar, *, gap: str = " ") -> None:
+        if not (1 <= rows <= self.MOST_ROWS and columns >= 1):
+            raise BadInput(f"a grid has 1 to {self.MOST_ROWS} rows and a column, not {rows} by {columns}")
+        self.rows, self.columns, self.cell, self.gap = rows, columns, cell, Look(gap, "grey")
+        self.width = columns * (cell.width + len(gap)) - len(gap)
+
+    def looks(self, row: Sequence[int]) -> list[Look]:
+        return [look for raw in row for look in (self.gap, self.cell.look(raw))][1:]
+
+    def parse(self, text: str) -> list[int]:
+        starts = range(0, self.width, self.cell.width + len(self.gap.text))
+        return [self.cell.parse(text[start : start + self.cell.width]) for start in starts]
+
+    def reading(self, raw: list[list[int]]) -> list[list[int | str]]:
+        return [[self.cell.reading(cell) for cell in row] for row in raw]
+
+    def describe(self) -> str:
+        return f"{self.rows} by {self.columns} grid of {self.cell.describe()}"
+
+    def member(self) -> wiring.Member:
+        address = {"row": In(range(max(2, self.rows))), "column": In(range(max(2, self.columns)))}
+        return Out(wiring.Signature({**address, "cell": self.cell.member()}))
+
+
+Indicator = Scalar | Grid

@@ -1,0 +1,39 @@
+"""A piece of the front panel: ASCII text, with colour on top."""
+
+from dataclasses import dataclass
+
+from ..errors import BadInput, suggest
+
+COLOURS = {
+    "plain": 39,
+    "grey": 90,
+    "red": 91,
+    "green": 92,
+    "yellow": 93,
+    "blue": 94,
+    "magenta": 95,
+    "cyan": 96,
+    "white": 97,
+    "orange": 33,
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    text: str
+    colour: str = "plain"
+
+    def __post_init__(self) -> None:
+        if not (self.text.isascii() and self.text.isprintable()):
+            raise BadInput(f"the console prints plain ASCII only, and {self.text!r} is not")
+        if self.colour not in COLOURS:
+            raise BadInput(f"there is no colour {self.colour!r}; {suggest(self.colour, COLOURS)}")
+
+    @property
+    def paint(self) -> str:
+        """The terminal code for the colour. Blanks need none."""
+        return f"\x1b[{COLOURS[self.colour]}m" if self.text.strip() else ""
+
+    @property
+    def painted(self) -> str:
+        return self.paint + self.text

@@ -1,0 +1,55 @@
+"""The base class of every machine."""
+
+from typing import Any
+
+from amaranth import Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ..errors import BadInput
+from . import options
+from .panel import Panel
+
+
+class Machine(wiring.Component):
+    """A game that knows no board, clock rate or terminal. Subclasses write `declare` and `elaborate`.
+
+    Keyword arguments set the fields of the class's `Options`. Each control is an input and each
+    indicator an output, under its own name. Besides those:
+
+    - `new_game`, in: high for a cycle when `r` is typed.
+    - `tick`, in: high for a cycle each millisecond, and never while `busy`.
+    - `busy`, out: computing. Ticks and keys wait until it falls.
+    - `ready`, out: not busy and no timer running. Keys wait for it. It is high unless driven.
+
+    `busy` and `ready` must tell the truth from the cycle after a tick or a control acts: an indicator
+    may change only in answer to a control, or while `ready` is low.
+    """
+
+    Options: Any = options.Options
+    baud = 115_200  # The console's, for a machine that has to redraw faster.
+    longest_busy = 200_000  # In cycles. Simulators take any longer for a hang.
+
+    # A machine that is made only to read its panel is no mistake.
+    _MustUse__silence = True
+
+    def __init__(self, **settings: object) -> None:
+        self.options = self.Options.of(settings)
+        self.panel = self.declare()
+        ports = {**self.panel.controls, **self.panel.outputs}
+        if taken := [name for name in ports if name in dir(self)]:
+            raise BadInput(f"the name {taken[0]} is taken by the machine's class; choose another")
+        timing = {"tick": In(1), "busy": Out(1), "ready": Out(1, init=1)}
+        super().__init__({name: it.member() for name, it in ports.items()} | timing)
+
+    def declare(self) -> Panel:
+        """The front panel. It may depend on `self.options`."""
+        raise BadInput(f"{type(self).__name__} has no panel; give it a declare() method that returns one")
+
+    def port(self, name: str) -> Any:
+        """The port of a control or indicator."""
+        return getattr(self, name)
+
+    def leds(self) -> list[Value]:
+        """What the board's own LEDs show, most telling first."""
+        return [Value.cast(self.port(name)) == raw for name, raw in self.panel.leds]

@@ -1,0 +1,117 @@
+"""The front panel: controls, indicators and their picture, checked for clashes."""
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from ..errors import BadInput, suggest
+from .controls import Button, Control, spell
+from .indicators import Indicator, Lamp, Raw, Reading, State
+from .look import Look
+from .picture import Line, Picture, lay_out, width
+
+COLUMNS = 79  # The 80th makes some terminals wrap.
+MARGIN = Look(" ")
+_RESERVED = {"tick", "busy", "ready", "new_game", "clk", "rst"}
+
+
+class Panel:
+    """Everything that a machine shows to the world.
+
+    `rules` are a few paragraphs, of which the first is a one-line summary. `picture` is the screen
+    between the title and the key legend, with `{name}` for each indicator; a toggle or choice that
+    it shows becomes an indicator too. `leds` are for the board's own LEDs, each a lamp's name or
+    `state=value`; by default they follow the first lamps. The screen has at most `rows` lines.
+    """
+
+    def __init__(
+        self,
+        *,
+        title: str,
+        rules: str,
+        controls: Mapping[str, Control],
+        indicators: Mapping[str, Indicator],
+        picture: str,
+        leds: Sequence[str] | None = None,
+        rows: int = 24,
+    ) -> None:
+        self.title, self.rules = title, textwrap.dedent(rules).strip()
+        _check_names([*controls, *indicators])
+        self.controls = {**controls, "new_game": Button("r", "new game")}
+        _check_keys(self.controls)
+        self.outputs = dict(indicators)
+
+        showable = {**indicators, **{name: it.shown for name, it in controls.items() if it.shown}}
+        self.body = lay_out(textwrap.dedent(picture).strip("\n"), showable)
+        lines: list[Line] = [[Look(title, "white")], [], *self.body, [], *self._legend_lines()]
+        self.picture = Picture([MARGIN, *line] if line else [] for line in lines)
+        _check_size(self.picture, rows)
+
+        shown = {field.name for field in self.picture.fields}
+        if missing := [name for name in indicators if name not in shown]:
+            raise BadInput(f"the picture does not show {missing[0]}; put {{{missing[0]}}} in it")
+        self.indicators: dict[str, Indicator] = {name: it for name, it in showable.items() if name in shown}
+        if leds is None:
+            leds = [name for name, it in indicators.items() if isinstance(it, Lamp)]
+        self.leds = [self._led(spec) for spec in leds]
+
+    @property
+    def summary(self) -> str:
+        return self.rules.partition("\n")[0]
+
+    def legend(self) -> dict[str, str]:
+        """What each key does. Controls that do the same share an entry."""
+        groups: dict[str, list[Control]] = {}
+        for control in self.controls.values():
+            groups.setdefault(control.about, []).append(control)
+        return {spell(group): about for about, group in groups.items()}
+
+    def reading(self, name: str, raw: Raw) -> Reading:
+        indicator: Any = self.indicators[name]
+        return indicator.reading(raw)  # type: ignore[no-any-return]
+
+    def _legend_lines(self) -> list[Line]:
+        lines: list[Line] = [[]]
+        for keys, about in self.legend().items():
+            entry: Line = [Look(keys, "green"), Look(f" {about}", "grey")]
+            if sum(map(width, [MARGIN, *lines[-1], *entry])) + 3 > COLUMNS:
+                lines.append([])
+            lines[-1] += [Look("   "), *entry] if lines[-1] else entry
+        return lines
+
+    def _led(self, spec: str) -> tuple[str, int]:
+        """The indicator behind an LED, and the raw value that lights it."""
+        choices = {name: (name, 1) for name, it in self.indicators.items() if isinstance(it, Lamp)}
+        for name, it in self.indicators.items():
+            if isinstance(it, State):
+                choices |= {f"{name}={word}": (name, raw) for raw, word in it.words.items()}
+        if spec not in choices:
+            raise BadInput(f"an LED cannot show {spec!r}; {suggest(spec, choices)}")
+        return choices[spec]
+
+
+def _check_names(names: list[str]) -> None:
+    for index, name in enumerate(names):
+        if name in _RESERVED or name in names[:index]:
+            raise BadInput(f"the name {name} is taken; give each control and indicator its own")
+        if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name):
+            raise BadInput(f"{name!r} cannot name a port; use letters, digits and underscores")
+
+
+def _check_keys(controls: Mapping[str, Control]) -> None:
+    words = sorted((word, name) for name, control in controls.items() for word, _ in control.words)
+    for (word, name), (longer, other) in pairwise(words):
+        if word == longer:
+            raise BadInput(f"the key {word!r} works both {name} and {other}; give each its own")
+        if longer.startswith(word):
+            raise BadInput(f"typing {longer!r} for {other} would first give {word!r} for {name}; rename one")
+
+
+def _check_size(picture: Picture, rows: int) -> None:
+    if len(picture.lines) > rows:
+        raise BadInput(f"the screen, with title and keys, has {len(picture.lines)} lines; the limit is {rows}")
+    for number, line in enumerate(picture.lines, 1):
+        if (columns := sum(map(width, line))) > COLUMNS:
+            raise BadInput(f"line {number} of the screen has {columns} columns; the limit is {COLUMNS}")

@@ -1,0 +1,96 @@
+"""The field table: where each indicator sits on the screen. Printer, renderer and read-back share it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from string import Formatter
+from typing import Any
+
+from ..errors import BadInput, suggest
+from .indicators import Grid, Indicator, Raw
+from .look import Look
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    indicator: Indicator
+    row: int  # Which row of a grid; 0 for the rest.
+
+    def looks(self, raws: Mapping[str, Any]) -> list[Look]:
+        raw = raws[self.name]
+        if isinstance(self.indicator, Grid):
+            return self.indicator.looks(raw[self.row])
+        return [self.indicator.look(raw)]
+
+
+Line = list[Look | Field]
+
+
+def width(piece: Look | Field) -> int:
+    return len(piece.text) if isinstance(piece, Look) else piece.indicator.width
+
+
+def lay_out(template: str, known: Mapping[str, Indicator]) -> list[Line]:
+    """The lines of a picture in which `{name}` stands for an indicator."""
+    seen: Counter[str] = Counter()
+
+    def pieces(text: str) -> Iterator[Look | Field]:
+        try:
+            parts = list(Formatter().parse(text.rstrip()))
+        except ValueError:
+            raise BadInput(f"the picture has a stray brace in {text!r}; double it to show it") from None
+        for literal, name, _, _ in parts:
+            if literal:
+                yield Look(literal)
+            if name is not None:
+                if name not in known:
+                    raise BadInput(f"the picture shows {name!r}, which is not declared; {suggest(name, known)}")
+                yield Field(name, known[name], seen[name])
+                seen[name] += 1
+
+    lines = [list(pieces(text)) for text in template.splitlines()]
+    for name, count in seen.items():
+        indicator = known[name]
+        wanted = indicator.rows if isinstance(indicator, Grid) else 1
+        if count != wanted:
+            raise BadInput(f"the picture has {count} fields for {name}, which needs exactly {wanted}")
+    return lines
+
+
+class Picture:
+    """A whole screen, as lines of fixed text and fields."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self.lines = list(lines)
+        self.fields = [piece for line in self.lines for piece in line if isinstance(piece, Field)]
+
+    def looks(self, raws: Mapping[str, Raw]) -> list[list[Look]]:
+        return [
+            [look for piece in line for look in (piece.looks(raws) if isinstance(piece, Field) else [piece])]
+            for line in self.lines
+        ]
+
+    def text(self, raws: Mapping[str, Raw]) -> str:
+        """The screen without colour or trailing blanks."""
+        return "\n".join("".join(look.text for look in line).rstrip() for line in self.looks(raws))
+
+    def read(self, screen: str) -> dict[str, Raw]:
+        """The values that a screen shows; ValueError if it is not this picture."""
+        raws: dict[str, Any] = {}
+        rows = [row.rstrip() for row in screen.split("\n")]
+        for line, row in zip(self.lines, rows, strict=True):
+            start = 0
+            for piece in line:
+                end = start + width(piece)
+                if isinstance(piece, Field):
+                    try:
+                        raw = piece.indicator.parse(row.ljust(end)[start:end])
+                    except LookupError as error:
+                        raise ValueError(f"{piece.name} never looks like {error}") from None
+                    is_row = isinstance(piece.indicator, Grid)
+                    raws[piece.name] = [*raws.get(piece.name, []), raw] if is_row else raw
+                start = end
+        if self.text(raws).split("\n") != rows:
+            raise ValueError("its fixed text differs")
+        return raws

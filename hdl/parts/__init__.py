@@ -1,0 +1,1 @@
+"""The parts that machines and the console are made of."""

@@ -1,0 +1,50 @@
+"""Counting time."""
+
+from amaranth import Cat, Module, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+
+def reached(count: Value, goal: int) -> Value:
+    """`count == goal`, for a counter that starts at 0 and never passes `goal`: only its one bits matter."""
+    return Cat(count[bit] for bit in range(goal.bit_length()) if goal >> bit & 1).all()
+
+
+class Timer(wiring.Component):
+    """`done` rises after `ticks` pulses of `tick` with `run` high, and stays until a cycle without `run`."""
+
+    def __init__(self, ticks: int) -> None:
+        if ticks < 0:
+            raise ValueError(f"ticks must be at least 0, not {ticks}")
+        self.ticks = ticks
+        super().__init__({"tick": In(1), "run": In(1), "done": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        elapsed = Signal(range(self.ticks + 1))
+        m.d.comb += self.done.eq(reached(elapsed, self.ticks))
+        with m.If(~self.run):
+            m.d.sync += elapsed.eq(0)
+        with m.Elif(self.tick & ~self.done):
+            m.d.sync += elapsed.eq(elapsed + 1)
+        return m
+
+
+class Prescaler(wiring.Component):
+    """`pulse` is high for one cycle in every `period` while `run` is. Without `run` it starts afresh."""
+
+    def __init__(self, period: int) -> None:
+        if period < 2:
+            raise ValueError(f"period must be at least 2 cycles, not {period}")
+        self.period = period
+        super().__init__({"run": In(1, init=1), "pulse": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        prescaler = Signal(range(self.period))
+        m.d.comb += self.pulse.eq(reached(prescaler, self.period - 1))
+        with m.If(self.pulse | ~self.run):
+            m.d.sync += prescaler.eq(0)
+        with m.Else():
+            m.d.sync += prescaler.eq(prescaler + 1)
+        return m

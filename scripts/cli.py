@@ -1,0 +1,166 @@
+"""The `igroteka` command. Each subcommand imports what it uses, so that `--help` starts at once."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..hdl.errors import BadInput
+from .messages import explain, printable, progress
+
+if TYPE_CHECKING:
+    from ..boards.build import Build
+    from ..hdl.panel import Machine
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def takes_machine(command: Callable[..., None]) -> Callable[..., None]:
+    settings = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set an option of the machine.")
+    return click.argument("machine")(settings(command))
+
+
+board_option = click.option("--board", default="icestick", show_default=True, help="The board to build for.")
+
+
+def _load(name: str, settings: tuple[str, ...]) -> "Machine":
+    from ..hdl.load import load
+
+    options = {}
+    for setting in settings:
+        option, equals, value = setting.partition("=")
+        if not equals:
+            raise BadInput(f"--set takes name=value, not {setting!r}")
+        options[option.strip().lower().replace("-", "_")] = value.strip()
+    return load(name, options)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="igroteka")
+def igroteka() -> None:
+    """Game-playing automata as FPGA logic. Try: igroteka play knight
+
+    MACHINE is a name from `igroteka list`, or file.py:Class.
+    """
+
+
+@igroteka.command("list")
+def list_machines() -> None:
+    """Name the machines."""
+    from .describe import print_catalogue
+
+    print_catalogue()
+
+
+@igroteka.command()
+@takes_machine
+def info(machine: str, settings: tuple[str, ...]) -> None:
+    """Show a machine's rules, keys, options and indicators."""
+    from .describe import print_machine
+
+    print_machine(_load(machine, settings))
+
+
+@igroteka.command()
+@takes_machine
+@click.option("--engine", default="rtl", metavar="rtl", help="What runs the machine.")
+@click.option("--port", metavar="DEVICE|auto", help="Play a flashed board instead.")
+@click.option("--vcd", type=FILE, help="Record a waveform.")
+@click.option("--keys", metavar="TEXT", help="Type these, print the last screen and stop.")
+@click.option("--gap", type=click.IntRange(min=0), metavar="MS", help="Wait this long after each key, not until ready.")
+@click.option("--json", "as_json", is_flag=True, help="Print the indicators at power-on and after each key.")
+def play(machine: str, settings: tuple[str, ...], keys: str | None, gap: int | None, as_json: bool, **how: Any) -> None:
+    """Play in the terminal. Ctrl-C quits."""
+    from . import play
+
+    loaded = _load(machine, settings)
+    if keys is None and not sys.stdin.isatty():
+        keys = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    if keys is not None:
+        click.echo(play.scripted(loaded, keys, gap, as_json, **how))
+    elif as_json or gap is not None or not sys.stdout.isatty():
+        raise BadInput("without a terminal to draw on, and with --json or --gap, play needs --keys")
+    else:
+        play.live(loaded, **how)
+
+
+def _build(machine: "Machine", board: str) -> "Build":
+    from ..boards.build import Design
+    from ..boards.catalogue import find_board
+
+    with progress() as step:
+        built = Design(machine, find_board(board), step).build()
+    click.echo(
+        "{board}: {logic_cells} of {logic_cells_available} logic cells, {brams} of {brams_available} block RAMs, "
+        "Fmax {fmax_mhz:.1f} MHz (clock {clock_mhz:g} MHz)".format(**built.report)
+        + (", from the cache" if built.from_cache else "")
+    )
+    return built
+
+
+@igroteka.command()
+@takes_machine
+@board_option
+@click.option("--out", type=click.Path(path_type=Path), default="build", show_default=True, help="Where to write.")
+def build(machine: str, settings: tuple[str, ...], board: str, out: Path) -> None:
+    """Build a bitstream."""
+    from ..boards.output import OutputFolder
+
+    folder = OutputFolder(out)
+    try:
+        folder.clear()
+        built = _build(_load(machine, settings), board)
+        folder.publish(built)
+    finally:
+        for path, backup in folder.moved.items():
+            click.echo(printable(f"{path} was not a build's own file, so it is now {backup}"))
+    click.echo(printable(f"Wrote {', '.join(built.files)} and report.json to {out}"))
+
+
+@igroteka.command()
+@takes_machine
+@board_option
+def flash(machine: str, settings: tuple[str, ...], board: str) -> None:
+    """Build if needed, and program the board."""
+    from ..boards import flash
+    from ..boards.catalogue import find_board
+
+    loaded = _load(machine, settings)
+    find_board(board)
+    programmer = flash.find_programmer()
+    built = _build(loaded, board)
+    with progress() as step:
+        step("Programming")
+        flash.flash(programmer, built.bitstream)
+    click.echo(f"Flashed. Play it with --port auto, or in any serial terminal at {loaded.baud} baud.")
+
+
+@igroteka.command()
+@takes_machine
+@click.argument("file", type=FILE)
+def export(machine: str, settings: tuple[str, ...], file: Path) -> None:
+    """Write the bare machine as Verilog (FILE.v)."""
+    from ..boards.verilog import to_verilog
+
+    if file.suffix.lower() != ".v":
+        raise BadInput(f"cannot tell what to write to {file}; end its name in .v for Verilog")
+    with progress() as step:
+        text = to_verilog(_load(machine, settings), step)
+    file.write_text(text, encoding="utf-8")
+    click.echo(printable(f"Wrote {file}"))
+
+
+def main() -> None:
+    try:
+        sys.exit(igroteka(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(130)
+    except Exception as error:
+        message, status = explain(error)
+        click.echo(f"igroteka: {printable(message)}", err=True)
+        sys.exit(status)

@@ -1,0 +1,48 @@
+"""`list` and `info`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+
+from rich.console import Console
+from rich.table import Table
+
+from ..hdl.machines import CATALOGUE, machine_class
+from ..hdl.panel import Machine
+from ..hdl.panel.options import allowed
+from .messages import printable
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False, padding=(0, 2))
+    for number, heading in enumerate(headings):
+        table.add_column(heading, style=None if number else "green", overflow="fold")
+    for row in rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    if table.row_count:
+        console().print(table)
+        print()
+
+
+def console() -> Console:
+    """Prints text as it is: a user's brackets and colons are not markup."""
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def print_catalogue() -> None:
+    print_table(["machine", "game"], ((name, machine_class(name)().panel.summary) for name in CATALOGUE))
+
+
+def print_machine(machine: Machine) -> None:
+    panel, options = machine.panel, machine.options
+    console().print(panel.title, style="bold", end="\n\n")
+    for paragraph in panel.rules.split("\n\n"):
+        console().print(printable(" ".join(paragraph.split())), end="\n\n")
+    print_table(["key", "does"], panel.legend().items())
+    print_table(
+        ["option", "now", "takes", "meaning"],
+        ((it.name, getattr(options, it.name), allowed(it), it.metadata.get("about", "")) for it in fields(options)),
+    )
+    kinds: dict[str, list[str]] = {}
+    for name, indicator in panel.indicators.items():
+        kinds.setdefault(indicator.describe(), []).append(name)
+    print_table(["indicator", "shows"], ((" ".join(names), kind) for kind, names in kinds.items()))

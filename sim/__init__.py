@@ -1,0 +1,5 @@
+"""Running a machine: in a simulator or on a board, behind one `Bench`."""
+
+from .bench import Bench
+
+__all__ = ["Bench"]

@@ -1,0 +1,89 @@
+"""Amaranth's simulator, driven one clock cycle at a time from ordinary code.
+
+Its public interface runs coroutines to their end, and cannot say whether a cycle changed anything. This
+is the only file that reaches behind it, and the reason why Amaranth's version is bounded so tightly.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from amaranth import ClockDomain, Elaboratable, Format, Module, Signal, Value
+from amaranth.sim import Simulator
+
+
+class Wire:
+    """One signal of the running design."""
+
+    def __init__(self, slot: Any) -> None:
+        self._slot = slot
+        self.signal: Signal = slot.signal
+        self.set = slot.update  # Takes effect in the next `cycle`.
+
+    @property
+    def value(self) -> int:
+        return self._slot.curr  # type: ignore[no-any-return]
+
+
+def words_of(signal: Signal) -> dict[int, str]:
+    """The names of an enum's values or of a state machine's states; empty for any other signal."""
+    if isinstance(signal._format, Format.Enum):
+        return {raw: name.lower() for raw, name in signal._format._variants.items()}
+    words = {}
+    for raw in range(2 ** min(len(signal), 8)) if signal.decoder else ():
+        with suppress(KeyError):
+            words[raw] = str(signal.decoder(raw)).partition("/")[0].lower()
+    return words
+
+
+class Simulation:
+    fs_per_delta = 0  # The engine takes this object for a waveform writer, and so reports each change.
+
+    def __init__(self, design: Elaboratable) -> None:
+        m = Module()
+        m.domains.sync = domain = ClockDomain(reset_less=True)
+        m.submodules.design = design
+        simulator = Simulator(m)
+        self._design, self._engine = simulator._design, simulator._engine
+        self._clock = self.wire(domain.clk)
+        self.changed: set[int] = set()  # The ids of signals, until the caller clears it.
+        self._active = False
+        self._engine._vcd_writers.append(self)
+        self._engine.step_design()
+
+    def wire(self, signal: Any) -> Wire:
+        state = self._engine.state
+        return Wire(state.slots[state.get_signal(Value.cast(signal))])
+
+    def named_signals(self, *scope: str) -> Iterator[tuple[tuple[str, ...], str, Signal]]:
+        """Each signal at or below a submodule of the design, with its scope and name."""
+        for info in self._design.fragments.values():
+            if info.name[2 : 2 + len(scope)] == scope:
+                for signal, name in info.signal_names.items():
+                    if signal is not self._clock.signal and len(signal):
+                        yield info.name[2:], name, signal
+
+    def power_on(self) -> None:
+        self._engine.reset()
+        self._engine.step_design()
+
+    def propagate(self) -> None:
+        """Let the inputs that were set reach the logic."""
+        self._clock.set(0)
+        self._engine.step_design()
+
+    def cycle(self) -> bool:
+        """One rising clock edge. Returns whether it changed anything."""
+        self.propagate()
+        self._active = False
+        self._clock.set(1)
+        self._engine.step_design()
+        return self._active
+
+    def update_signal(self, _time: int, signal: Signal) -> None:
+        if signal is not self._clock.signal:
+            self._active = True
+            self.changed.add(id(signal))
+
+    def update_memory(self, _time: int, _memory: object, _address: int) -> None:
+        pass
