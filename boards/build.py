@@ -9,11 +9,15 @@ from ..hdl.errors import Failure
 from ..hdl.panel import Machine
 from .cache import Files, cached, digest
 from .catalogue import Board
+from .registers import MARK, SNAPSHOT, with_registers
 from .tools import Progress, ToolFailure, quietly, run_tool, tool_version, workshop
 from .top import Top
 from .verilog import TO_VERILOG
 
 RESOURCES = {"ICESTORM_LC": "logic cells", "ICESTORM_RAM": "block RAMs", "SB_IO": "pins"}
+# Yosys heeds this attribute in Verilog, but not on the ready-made read ports that Amaranth gives it.
+NO_RW_CHECK = "proc; memory_collect; setparam -set RD_COLLISION_X_MASK 1'1 a:no_rw_check"
+SMALLER = "-dffe_min_ce_use 4"  # By a few per cent.
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,9 @@ class Design:
             Top(machine),
             do_build=False,
             emit_src=False,
-            script_after_read=f"design -save whole; {TO_VERILOG} top.v; design -load whole",
+            script_after_read=f"design -save whole; {TO_VERILOG} top.v; design -load whole; {NO_RW_CHECK}; {MARK}",
+            synth_opts=f"{SMALLER} -run :map_luts",
+            script_after_synth=f"{SNAPSHOT}; synth_ice40 {SMALLER} -run map_luts:",
             nextpnr_opts="--report report.json",
         )
         self._sources = {name: plan.files[name] for name in ("top.il", "top.ys", "top.pcf")}
@@ -47,8 +53,8 @@ class Design:
         self._placed = False
 
     def netlist(self) -> Any:
-        """Yosys's JSON for the cells that go into the bitstream."""
-        return json.loads(self._synthesised()["top.json"])
+        """The cells that go into the bitstream, as a module of Yosys's JSON with its `registers`."""
+        return json.loads(self._synthesised()["netlist.json"])
 
     def build(self) -> Build:
         files = dict(cached(self._key(self._commands), self._lay_out))
@@ -74,7 +80,10 @@ class Design:
         def synthesise() -> Files:
             with workshop(self._sources) as folder:
                 run_tool(self._commands[0], folder, self._progress, "Synthesising")
-                return {name: (folder / name).read_bytes() for name in ("top.json", "top.v")}
+                files = {name: (folder / name).read_bytes() for name in ("top.json", "top.v")}
+                snapshot = json.loads((folder / "snapshot.json").read_bytes())
+                netlist = with_registers(json.loads(files["top.json"]), snapshot)
+                return {**files, "netlist.json": json.dumps(netlist).encode()}
 
         return cached(self._key(self._commands[:1]), synthesise)
 

@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..hdl.errors import BadInput
+from ..hdl.errors import BadInput, Failure
 from .messages import explain, printable, progress
 
 if TYPE_CHECKING:
     from ..boards.build import Build
     from ..hdl.panel import Machine
 
+FOLDER = click.Path(path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def takes_machine(command: Callable[..., None]) -> Callable[..., None]:
-    settings = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set an option of the machine.")
+    settings = click.option(
+        "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set an option of the machine."
+    )
     return click.argument("machine")(settings(command))
 
 
@@ -65,9 +68,10 @@ def info(machine: str, settings: tuple[str, ...]) -> None:
 
 @igroteka.command()
 @takes_machine
-@click.option("--engine", default="rtl", metavar="rtl", help="What runs the machine.")
+@click.option("--engine", default="rtl", metavar="rtl|gates", help="Simulate the source, or emulate the chip.")
 @click.option("--port", metavar="DEVICE|auto", help="Play a flashed board instead.")
 @click.option("--vcd", type=FILE, help="Record a waveform.")
+@click.option("--diagram", type=FILE, help="Draw a scripted game's timing diagram, as SVG.")
 @click.option("--keys", metavar="TEXT", help="Type these, print the last screen and stop.")
 @click.option("--gap", type=click.IntRange(min=0), metavar="MS", help="Wait this long after each key, not until ready.")
 @click.option("--json", "as_json", is_flag=True, help="Print the indicators at power-on and after each key.")
@@ -80,8 +84,8 @@ def play(machine: str, settings: tuple[str, ...], keys: str | None, gap: int | N
         keys = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     if keys is not None:
         click.echo(play.scripted(loaded, keys, gap, as_json, **how))
-    elif as_json or gap is not None or not sys.stdout.isatty():
-        raise BadInput("without a terminal to draw on, and with --json or --gap, play needs --keys")
+    elif as_json or gap is not None or how.pop("diagram") or not sys.stdout.isatty():
+        raise BadInput("without a terminal to draw on, and with --json, --gap or --diagram, play needs --keys")
     else:
         play.live(loaded, **how)
 
@@ -103,7 +107,7 @@ def _build(machine: "Machine", board: str) -> "Build":
 @igroteka.command()
 @takes_machine
 @board_option
-@click.option("--out", type=click.Path(path_type=Path), default="build", show_default=True, help="Where to write.")
+@click.option("--out", type=FOLDER, default="build", show_default=True, help="Where to write.")
 def build(machine: str, settings: tuple[str, ...], board: str, out: Path) -> None:
     """Build a bitstream."""
     from ..boards.output import OutputFolder
@@ -150,6 +154,25 @@ def export(machine: str, settings: tuple[str, ...], file: Path) -> None:
         text = to_verilog(_load(machine, settings), step)
     file.write_text(text, encoding="utf-8")
     click.echo(printable(f"Wrote {file}"))
+
+
+@igroteka.command()
+@takes_machine
+@click.option("--out", type=FOLDER, default=".", help="Where counterexamples go.  [default: here]")
+@click.option(
+    "--seconds", type=click.IntRange(1, 10**5), default=60, show_default=True, help="The time for each claim."
+)
+@click.option("--only", default="", metavar="WORDS", help="Only the claims that have these words.")
+def prove(machine: str, settings: tuple[str, ...], out: Path, seconds: int, only: str) -> None:
+    """Prove a machine's claims for every sequence of inputs."""
+    from ..sim import proof
+    from .describe import print_verdicts
+
+    with progress() as step:
+        report = proof.prove(_load(machine, settings), out, only=only, seconds=seconds, progress=step)
+    print_verdicts(report)
+    if unproved := sum(it.outcome != proof.Outcome.PROVED for it in report.verdicts):
+        raise Failure(f"not proved: {unproved} of the {len(report.verdicts)} claims")
 
 
 def main() -> None:

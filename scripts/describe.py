@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.table import Table
@@ -10,6 +11,9 @@ from ..hdl.machines import CATALOGUE, machine_class
 from ..hdl.panel import Machine
 from ..hdl.panel.options import allowed
 from .messages import printable
+
+if TYPE_CHECKING:
+    from ..sim.proof import Report
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -46,3 +50,14 @@ def print_machine(machine: Machine) -> None:
     for name, indicator in panel.indicators.items():
         kinds.setdefault(indicator.describe(), []).append(name)
     print_table(["indicator", "shows"], ((" ".join(names), kind) for kind, names in kinds.items()))
+
+
+def print_verdicts(report: "Report") -> None:
+    colours = {"proved": "green", "false": "red", "undecided": "yellow"}
+    for it in report.verdicts:
+        line = "; ".join(filter(None, [it.claim, it.remark, it.vcd and f"see {it.vcd}"]))
+        console().print(f"{it.outcome:11}", style=colours[it.outcome], end="")
+        print(printable(line))
+    if report.shortened:
+        changes = ", ".join(f"{ms} ms to {ticks}" for ms, ticks in report.shortened.items())
+        print(f"Delays were shrunk to the fewest ticks that keep their order: {changes}.")

@@ -19,18 +19,29 @@ def printable(text: str) -> str:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
-    """Reports the steps of a long job: as a spinner on a terminal, otherwise a line each on standard output."""
+def progress(*, quiet: bool = False) -> Iterator[Callable[[str], None]]:
+    """Reports the steps of a long job: as a spinner on a terminal, otherwise a line each on standard output.
+
+    A `quiet` job's output is data, so it gets the spinner or nothing.
+    """
     if sys.stderr.isatty():
         from rich.console import Console
 
-        with Console(stderr=True).status("Starting") as status:
-            yield status.update
+        status = Console(stderr=True).status("")
+
+        def spin(step: str) -> None:
+            status.update(step)
+            status.start()
+
+        try:
+            yield spin
+        finally:
+            status.stop()
     else:
         said = []
 
         def say(step: str) -> None:
-            if step not in said:
+            if step not in said and not quiet:
                 said.append(step)
                 click.echo(f"{step}...")
 

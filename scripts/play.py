@@ -6,22 +6,26 @@ import shutil
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 from ..hdl.console.protocol import as_keys
 from ..hdl.panel import Look, Machine
 from ..sim import Bench
+from ..sim.diagram import Diagram
 from ..sim.engine import open_engine
 from ..sim.waveform import VcdFile
+from .messages import progress
 from .terminal import full_screen, show
 
 FRAME_S = 1 / 60
 LONGEST_STEP_MS = 100  # A computer that cannot keep up slows the machine, not the keyboard.
 
 
-def scripted(
-    machine: Machine, keys: str, gap: int | None, as_json: bool, *, engine: str, port: str | None, vcd: Path | None
-) -> str:
-    with Bench(machine, engine, port=port, vcd=vcd) as bench:
+def scripted(machine: Machine, keys: str, gap: int | None, as_json: bool, *, diagram: Path | None, **how: Any) -> str:
+    if diagram:  # Only the rtl engine sees the panel change, and a script plays the same on any.
+        with Bench(machine, recorders=[Diagram(diagram, machine.panel.title)]) as bench:
+            bench.type(keys, gap=gap)
+    with progress(quiet=True) as step, Bench(machine, **how, progress=step) as bench:
         if not as_json:
             bench.type(keys, gap=gap)
             return bench.screen
@@ -33,7 +37,8 @@ def scripted(
 
 
 def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None) -> None:
-    running = open_engine(machine, engine, port, [VcdFile(vcd)] if vcd else [])
+    with progress(quiet=True) as step:
+        running = open_engine(machine, engine, port, [VcdFile(vcd)] if vcd else [], step)
     status = [Look(" Ctrl-C", "green"), Look(" quit", "grey")]
     lines: list[list[Look]] = []
     drawn: list[str] = []

@@ -9,7 +9,7 @@ from typing import Any, Self
 from ..hdl.console.protocol import PATIENCE_MS, as_keys
 from ..hdl.errors import BadInput, suggest
 from ..hdl.panel import Machine, Reading
-from .engine import open_engine
+from .engine import Progress, open_engine
 from .waveform import Recorder, VcdFile
 
 
@@ -18,7 +18,7 @@ class Bench(Mapping[str, Reading]):
 
     `bench[name]` is an indicator: a lamp as 0 or 1, a number, a state's name, or a grid as a list of rows;
     `dict(bench)` is all of them. With `port`, a device or "auto", it drives a flashed board instead of
-    an `engine`. `vcd` records a waveform, which is complete after `close`.
+    an `engine`. `vcd` records a waveform, which is complete after `close`. `progress` hears of slow steps.
     """
 
     def __init__(
@@ -29,11 +29,14 @@ class Bench(Mapping[str, Reading]):
         vcd: str | PathLike[str] | None = None,
         port: str | None = None,
         recorders: Sequence[Recorder] = (),
+        progress: Progress | None = None,
     ) -> None:
         if not isinstance(machine, Machine):
             raise BadInput(f"a Bench takes a machine, such as Knight(), not {machine!r}")
         self.machine = machine
-        self._engine = open_engine(machine, engine, port, [*recorders, *([VcdFile(Path(vcd))] if vcd else [])])
+        self._engine = open_engine(
+            machine, engine, port, [*recorders, *([VcdFile(Path(vcd))] if vcd else [])], progress
+        )
         try:
             self.restart()
         except BaseException:

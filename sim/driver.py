@@ -4,7 +4,16 @@ import re
 from collections.abc import Callable
 from typing import Protocol
 
-from ..hdl.console.protocol import FRAME_END, FRAME_START, PATIENCE_MS, QUEUE_DEPTH, RESTART, SETTLED, TICKED, Command
+from ..hdl.console.protocol import (
+    FRAME_END,
+    FRAME_START,
+    PATIENCE_MS,
+    QUEUE_DEPTH,
+    RESTART,
+    SETTLED,
+    TICKED,
+    Command,
+)
 from ..hdl.errors import Failure
 from ..hdl.panel import Machine, Raw
 

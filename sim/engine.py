@@ -1,13 +1,14 @@
 """What a `Bench` and the terminal view need from whatever runs the machine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from ..hdl.panel import Machine, Raw
 from ..hdl.errors import BadInput, suggest
+from ..hdl.panel import Machine, Raw
 from .waveform import Recorder
 
-ENGINES = ("rtl",)
+Progress = Callable[[str], None]
+ENGINES = ("rtl", "gates")
 
 
 class Engine(Protocol):
@@ -35,7 +36,9 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
-def open_engine(machine: Machine, name: str, port: str | None, recorders: Sequence[Recorder]) -> Engine:
+def open_engine(
+    machine: Machine, name: str, port: str | None, recorders: Sequence[Recorder], progress: Progress | None
+) -> Engine:
     """Each engine's libraries are imported only when it is used."""
     if name not in ENGINES:
         raise BadInput(f"there is no engine {name!r}; {suggest(name, ENGINES)}")
@@ -45,6 +48,10 @@ def open_engine(machine: Machine, name: str, port: str | None, recorders: Sequen
         from .serial_port import SerialEngine
 
         return SerialEngine(machine, port)
+    if name == "gates":
+        from .gates.engine import GatesEngine
+
+        return GatesEngine(machine, recorders, progress or (lambda _step: None))
     from .rtl import RtlEngine
 
     return RtlEngine(machine, recorders)

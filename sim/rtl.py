@@ -15,12 +15,23 @@ CYCLES_PER_MS = 12_000
 SPARE_CYCLES = 16
 
 
+def nanoseconds(cycles: int) -> int:
+    return cycles * 1_000_000 // CYCLES_PER_MS
+
+
 class RtlEngine:
     def __init__(self, machine: Machine, recorders: Sequence[Recorder]) -> None:
         self._machine = machine
         cabinet = Cabinet(machine)
         self._simulation = simulation = Simulation(cabinet)
-        ports = (cabinet.keys.payload, cabinet.keys.valid, cabinet.tick, cabinet.busy, cabinet.ready, cabinet.moving)
+        ports = (
+            cabinet.keys.payload,
+            cabinet.keys.valid,
+            cabinet.tick,
+            cabinet.busy,
+            cabinet.ready,
+            cabinet.moving,
+        )
         self._key, self._pressing, self._tick, self._busy, self._ready, self._moving = map(simulation.wire, ports)
         self.now = 0
         self._cycle = self._last_tick = 0  # On the waveform's clock, which runs on through a restart.
@@ -99,7 +110,7 @@ class RtlEngine:
 
     @property
     def _ns(self) -> int:
-        return self._cycle * 1_000_000 // CYCLES_PER_MS
+        return nanoseconds(self._cycle)
 
     def _clock(self) -> bool:
         if self._tracer:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from amaranth import ClockDomain, Elaboratable, Format, Module, Signal, Value
+from amaranth import ClockDomain, Elaboratable, Format, Fragment, Module, Signal, Value
 from amaranth.sim import Simulator
 
 
@@ -39,7 +39,7 @@ def words_of(signal: Signal) -> dict[int, str]:
 class Simulation:
     fs_per_delta = 0  # The engine takes this object for a waveform writer, and so reports each change.
 
-    def __init__(self, design: Elaboratable) -> None:
+    def __init__(self, design: Elaboratable | Fragment) -> None:
         m = Module()
         m.domains.sync = domain = ClockDomain(reset_less=True)
         m.submodules.design = design

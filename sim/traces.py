@@ -1,6 +1,6 @@
 """Which signals of a simulated machine go into a waveform, and how each reads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from amaranth import Value
@@ -13,20 +13,30 @@ from .waveform import Recorder, Trace
 class Tracer:
     """Sends the recorders the panel's signals, under their own names, and then the machine's insides."""
 
-    def __init__(self, machine: Machine, simulation: Simulation, recorders: Sequence[Recorder]) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        simulation: Simulation,
+        recorders: Sequence[Recorder],
+        *,
+        grids: bool = True,
+        first: Mapping[str, Value] = {},
+    ) -> None:
         self._simulation, self._recorders = simulation, recorders
         self._traces: list[Trace] = []
         self._watched: dict[int, list[tuple[int, Wire, Callable[[int], Any]]]] = {}
         self._rows: dict[str, tuple[int, Grid]] = {}
 
+        for name, signal in first.items():
+            self._watch((), name, signal, {})
         panel = machine.panel
         for name, it in {**panel.controls, **panel.outputs}.items():
             shown = it.shown if isinstance(it, Choice) else it
-            if isinstance(it, Grid):
-                self._rows[name] = len(self._traces), it
-                self._traces += [Trace((), f"{name}_row{row}", 1, "") for row in range(it.rows)]
-            else:
+            if not isinstance(it, Grid):
                 self._watch((), name, machine.port(name), shown.words if isinstance(shown, State) else {})
+            elif grids:
+                self._rows[name] = len(self._traces), it
+                self._traces += [Trace((), f"{name}_row{row}", 1, "", of_grid=True) for row in range(it.rows)]
         on_panel = set(self._watched)
         for scope, name, signal in simulation.named_signals("machine"):
             if len(scope) > 1 or id(signal) not in on_panel:

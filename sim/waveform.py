@@ -17,6 +17,7 @@ class Trace:
     name: str
     width: int
     init: int | str  # A trace that starts as a word is always a word.
+    of_grid: bool = False
 
 
 class Recorder(Protocol):

@@ -40,7 +40,7 @@ class Cabinet(wiring.Component):
         def typed(target: int) -> Value:
             return action.valid & (action.payload.target == target)
 
-        held = Cat(machine.port(name) for name, it in controls.items() if isinstance(it, Button) and it.held)
+        held = Cat(machine.port(name) for name, it in controls.items() if isinstance(it, Button) and not it.pulses)
         working = Signal()  # The machine sees a control change in this cycle, and answers in the next.
         computing = decoder.busy | working | machine.busy
         settled = ~computing & (machine.ready | patience.done)
@@ -56,7 +56,7 @@ class Cabinet(wiring.Component):
                 with m.If(hit | new_game):
                     m.d.sync += port.eq(Mux(new_game, 0, action.payload.value))
             elif isinstance(control, Button):
-                m.d.sync += port.eq(hit | (port & ~settled if control.held else 0))
+                m.d.sync += port.eq(hit | (0 if control.pulses else port & ~settled))
             else:
                 m.d.sync += port.eq(Mux(hit, action.payload.value, 0))
 

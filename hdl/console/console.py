@@ -50,7 +50,9 @@ class Console(wiring.Component):
         held = Signal()  # A driver owns the time.
         due = Signal()  # A millisecond is up.
         stale = Signal(init=1)  # The screen wants printing.
-        tick, take = Signal(), Signal()  # Decided a cycle ahead, to keep the paths short.
+        # Decided a cycle ahead, to keep the paths short.
+        tick = Signal()
+        take = Signal()
 
         talking = held & (stale | ~printer.message.ready)
         idle = ~(tick | take | cabinet.busy | restarting | talking)

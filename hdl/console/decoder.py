@@ -6,7 +6,7 @@ from amaranth import Cat, Module, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..parts.rom import block_rom
+from ..parts.tables import block_rom
 from .keymap import RESTARTS, Action, keymap
 
 

@@ -5,7 +5,7 @@ from amaranth.lib import enum, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..panel import Grid, Machine
-from ..parts.rom import block_rom
+from ..parts.tables import block_rom
 from .bytecode import JUMP, ROW, TEST, Op
 from .program import COLUMN_NUMBER, DIGITS, ROW_NUMBER, Program, is_large
 
@@ -43,7 +43,8 @@ class Printer(wiring.Component):
         probes = Signal(len(program.probes))
         m.d.comb += probes.eq(Cat(sources[source][bit] for source, bit in program.probes))
 
-        printing, fetched = Signal(), Signal()
+        printing = Signal()
+        fetched = Signal()
         jumping = Signal()  # This word is the second of a jump.
         page = Signal(max(0, len(rom.addr) - program.width))
         flag = Signal(init=1)

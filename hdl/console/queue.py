@@ -1,9 +1,10 @@
 """The key queue."""
 
 from amaranth import Module, Signal
-from amaranth.lib import memory, stream, wiring
+from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from ..parts.tables import block_ram
 from .protocol import QUEUE_DEPTH
 
 
@@ -20,10 +21,9 @@ class KeyQueue(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        # A slot is never valid in the cycle in which it is written, so the order of the two is free.
-        m.submodules.slots = slots = memory.Memory(shape=8, depth=QUEUE_DEPTH, init=[], attrs={"no_rw_check": 1})
-        write, read = slots.write_port(), slots.read_port()
-        head, tail = Signal(range(2 * QUEUE_DEPTH)), Signal(range(2 * QUEUE_DEPTH))
+        write, read = block_ram(m, "slots", 8, QUEUE_DEPTH)
+        head = Signal(range(2 * QUEUE_DEPTH))
+        tail = Signal(range(2 * QUEUE_DEPTH))
         same_slot, lapped = head[:-1] == tail[:-1], head[-1] != tail[-1]
         full, empty = same_slot & lapped, same_slot & ~lapped
         dropping = Signal()

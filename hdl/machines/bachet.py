@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from amaranth import Array, Module, Mux, Signal
 
+from ..claims import Proof
 from ..panel import Button, Grid, Keypad, Lamp, Machine, Number, Options, Panel, Toggle, option
-from ..parts.players import PLAYER, TURN_LEDS, player
+from ..parts.bachet_claims import claim_fair_and_perfect
+from ..parts.players import PLAYER, TURN_LEDS, Player, player
 from ..parts.timer import Timer
 
 MOST = 99
@@ -112,3 +114,16 @@ class Bachet(Machine):
             self.ready.eq(~moving & ~its_turn),
         ]
         return m
+
+    def claims(self, proof: Proof) -> None:
+        grows = self.left > proof.past(self.left)
+        proof.claim("only + and r put objects back", proof.past(self.more | self.new_game), when=grows & proof.past(1))
+        claim_fair_and_perfect(
+            proof,
+            self,
+            self.left,
+            max_take=self.options.max_take,
+            last_wins=self.options.last == "wins",
+            automaton=Player.SECOND if self.options.first == "human" else Player.FIRST,
+            set_up=self.more | self.fewer,
+        )

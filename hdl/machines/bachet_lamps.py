@@ -4,7 +4,9 @@ from string import ascii_lowercase
 
 from amaranth import Cat, Module, Signal
 
+from ..claims import Proof
 from ..panel import SPACE, Button, Lamp, Machine, Number, Panel, Toggle
+from ..parts.bachet_claims import claim_fair_and_perfect
 from ..parts.players import PLAYER, TURN_LEDS
 from ..parts.referee import Referee
 from ..parts.timer import Timer
@@ -98,3 +100,17 @@ class BachetLamps(Machine):
             self.ready.eq(~self.busy & ~referee.automaton),
         ]
         return m
+
+    def claims(self, proof: Proof) -> None:
+        lamps = Cat(self.port(f"lamp{n}") for n in LAMPS)
+        before = proof.past(lamps)
+        proof.claim(
+            "the lamps light one at a time, in order, and stay lit",
+            lamps == (before << 1 | 1),
+            when=(lamps != before) & ~proof.past(self.new_game),
+            witness=lamps.all(),
+        )
+        proof.claim("the count is that of the lit lamps", lamps + 1 == 1 << self.lit, witness=lamps.all())
+        claim_fair_and_perfect(
+            proof, self, (len(LAMPS) - self.lit)[: len(self.lit)], max_take=GROUP - 1, last_wins=True
+        )

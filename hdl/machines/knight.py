@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import enum
 
+from ..claims import Proof
 from ..panel import SPACE, Button, Choice, Grid, Lamp, Look, Machine, Panel, State
 from ..parts.relay import Relay
 
@@ -28,6 +29,8 @@ def among(square: Value, names: Iterable[str]) -> Value:
 
 class Knight(Machine):
     """The plug closes a group's contact; relays remember the round; their contacts light the answer."""
+
+    live_controls = True
 
     def declare(self) -> Panel:
         looks = {
@@ -117,3 +120,15 @@ class Knight(Machine):
             m.d.sync += self.board.cell.eq(Square.OPEN)
         with m.Else():
             m.d.sync += self.board.cell.eq(Square.EMPTY)
+
+    def claims(self, proof: Proof) -> None:
+        relays = Cat(self.port(name) for name in CHAIN)
+        before = proof.past(relays)
+        proof.claim(
+            "the relays latch one at a time, in the order P1 P3 P2 P5 P4",
+            relays == (before << 1 | 1),
+            when=relays & ~before,
+            witness=relays.all(),
+        )
+        proof.claim("no relay drops without r", proof.since(self.new_game, until=self.ready), when=before & ~relays)
+        proof.claim("lost lights only with all five relays in", relays.all(), when=self.lost)

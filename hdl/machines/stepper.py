@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 
-from amaranth import Module, Signal
+from amaranth import Module, Mux, Signal
 
+from ..claims import Proof, ticks
 from ..panel import SPACE, Button, Grid, Lamp, Machine, Number, Options, Panel, Toggle, option
+from ..parts.bachet_claims import claim_fair_and_perfect
 from ..parts.players import PLAYER, TURN_LEDS
 from ..parts.referee import Referee
 from ..parts.relay import Relay
 from ..parts.selector import Selector
 
 POSITIONS = 25
+STROKE_MS = 15  # For the magnet to pull in, and again to let go.
 
 
 class Stepper(Machine):
@@ -74,7 +77,7 @@ class Stepper(Machine):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         options = self.options
-        m.submodules.selector = selector = Selector(POSITIONS)
+        m.submodules.selector = selector = Selector(POSITIONS, pick=STROKE_MS, drop=STROKE_MS)
         m.submodules.pulser = pulser = Relay(pick=40, drop=60)  # A dial's ten pulses a second.
         m.submodules.referee = referee = Referee(max_take=options.max_take, last_wins=options.last == "wins")
         homing = Signal()
@@ -107,3 +110,23 @@ class Stepper(Machine):
             m.d.comb += self.port(f"lamp{n}").eq(selector.bank(range(n, 2 ** len(selector.position))))
         m.d.sync += self.wiper.cell.eq(self.wiper.column == selector.position)
         return m
+
+    def claims(self, proof: Proof) -> None:
+        options, position, before = self.options, self.position, proof.past(self.position)
+        proof.claim(
+            "the selector is on exactly one position, and moves on by one",
+            (position < POSITIONS) & ((position == before) | (position == (before + 1) % POSITIONS)),
+            witness=before > position,
+        )
+        homing = proof.since(self.new_game, until=self.ready)
+        a_revolution = POSITIONS * 2 * ticks(proof, STROKE_MS)
+        waited = Signal(range(a_revolution + 2))
+        proof.m.d.sync += waited.eq(Mux(homing, waited + self.tick, 0))
+        proof.claim(
+            "a new game homes it within one revolution",
+            (waited <= a_revolution) & (~self.ready | (position == 0)),
+            when=homing,
+            witness=before > position,
+        )
+        left = (options.objects - position)[: len(position)]
+        claim_fair_and_perfect(proof, self, left, max_take=options.max_take, last_wins=options.last == "wins")

@@ -18,7 +18,7 @@ class Control:
     """An input port of `shape`. `words` says what to type for each value; `about` goes in the legend."""
 
     shape: Any = 1
-    init = 0
+    pulses = False  # Whether it is high for one cycle, and not a position that stays.
     shown: Scalar | None = None  # How the picture shows it, if it has a state to show.
 
     def __init__(self, words: Iterable[tuple[str, int]], about: str, hint: str | None = None) -> None:
@@ -31,7 +31,7 @@ class Control:
                 raise BadInput(f"{word!r} cannot be typed; a key is a printable character or an arrow")
 
     def member(self) -> wiring.Member:
-        return In(self.shape, init=self.init)
+        return In(self.shape)
 
 
 class Button(Control):
@@ -39,7 +39,7 @@ class Button(Control):
 
     def __init__(self, keys: str, about: str, *, held: bool = False) -> None:
         super().__init__(((key, 1) for key in keys), about)
-        self.held = held
+        self.pulses = not held
 
 
 class Toggle(Control):
@@ -53,6 +53,8 @@ class Toggle(Control):
 
 class Keypad(Control):
     """Gives a word's value for one cycle when it is typed, and 0 otherwise. Listed words count from 1."""
+
+    pulses = True
 
     def __init__(self, words: Iterable[str] | Mapping[str, int], about: str, *, hint: str | None = None):
         values = words.items() if isinstance(words, Mapping) else [(w, n) for n, w in enumerate(words, 1)]

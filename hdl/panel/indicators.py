@@ -82,9 +82,7 @@ class State(_Listed):
             named = {raw: (name, name) for raw, name in enumerate(states)}
         self.words = {raw: word for raw, (word, _) in named.items()}
         given = {raw: looks.get(state, word.replace("_", " ")) for raw, (word, state) in named.items()}
-        super().__init__(
-            shape, {raw: Look(it, "white") if isinstance(it, str) else it for raw, it in given.items()}
-        )
+        super().__init__(shape, {raw: Look(it, "white") if isinstance(it, str) else it for raw, it in given.items()})
 
     def reading(self, raw: int) -> str:
         return self.words[raw]

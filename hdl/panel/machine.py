@@ -6,6 +6,7 @@ from amaranth import Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..claims import Proof
 from ..errors import BadInput
 from . import options
 from .panel import Panel
@@ -29,6 +30,8 @@ class Machine(wiring.Component):
     Options: Any = options.Options
     baud = 115_200  # The console's, for a machine that has to redraw faster.
     longest_busy = 200_000  # In cycles. Simulators take any longer for a hang.
+    live_controls = False  # Whether a wired panel's switches act at once, and not one by one when ready.
+    exact_delays = False  # Whether proofs must keep delays as they are, and not only in order.
 
     # A machine that is made only to read its panel is no mistake.
     _MustUse__silence = True
@@ -45,6 +48,9 @@ class Machine(wiring.Component):
     def declare(self) -> Panel:
         """The front panel. It may depend on `self.options`."""
         raise BadInput(f"{type(self).__name__} has no panel; give it a declare() method that returns one")
+
+    def claims(self, proof: Proof) -> None:
+        """States, with `proof.claim`, what `prove` is to decide."""
 
     def port(self, name: str) -> Any:
         """The port of a control or indicator."""

@@ -8,7 +8,16 @@ from typing import Any, Self, TypeVar
 from ..errors import BadInput, suggest
 
 T = TypeVar("T")
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_TRUTH = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
 
 
 def option(default: T, about: str, values: Sequence[T] | None = None) -> T:

@@ -19,6 +19,10 @@ def player(second: Value, *, when: Value) -> Value:
 
 PLAYER = State(
     Player,
-    {Player.NONE: Look("-", "grey"), Player.FIRST: Look("first", "green"), Player.SECOND: Look("second", "magenta")},
+    {
+        Player.NONE: Look("-", "grey"),
+        Player.FIRST: Look("first", "green"),
+        Player.SECOND: Look("second", "magenta"),
+    },
 )
 TURN_LEDS = ["turn=first", "turn=second", "foul", "winner=second", "winner=first"]

@@ -4,6 +4,7 @@ from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..claims import ticks
 from .timer import reached
 
 
@@ -22,8 +23,9 @@ class Relay(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        travel = Signal(range(max(self.pick, self.drop)))
-        there = Mux(self.armature, reached(travel, self.drop - 1), reached(travel, self.pick - 1))
+        pick, drop = ticks(platform, self.pick), ticks(platform, self.drop)
+        travel = Signal(range(max(pick, drop)))
+        there = Mux(self.armature, reached(travel, drop - 1), reached(travel, pick - 1))
         m.d.comb += self.moving.eq(self.coil != self.armature)
         m.d.comb += self.flips.eq(self.moving & self.tick & there)
         m.d.sync += self.armature.eq(self.armature ^ self.flips)

@@ -4,6 +4,8 @@ from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..claims import ticks
+
 
 def reached(count: Value, goal: int) -> Value:
     """`count == goal`, for a counter that starts at 0 and never passes `goal`: only its one bits matter."""
@@ -11,18 +13,19 @@ def reached(count: Value, goal: int) -> Value:
 
 
 class Timer(wiring.Component):
-    """`done` rises after `ticks` pulses of `tick` with `run` high, and stays until a cycle without `run`."""
+    """`done` rises after `ms` pulses of `tick` with `run` high, and stays until a cycle without `run`."""
 
-    def __init__(self, ticks: int) -> None:
-        if ticks < 0:
-            raise ValueError(f"ticks must be at least 0, not {ticks}")
-        self.ticks = ticks
+    def __init__(self, ms: int) -> None:
+        if ms < 0:
+            raise ValueError(f"ms must be at least 0, not {ms}")
+        self.ms = ms
         super().__init__({"tick": In(1), "run": In(1), "done": Out(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        elapsed = Signal(range(self.ticks + 1))
-        m.d.comb += self.done.eq(reached(elapsed, self.ticks))
+        goal = ticks(platform, self.ms)
+        elapsed = Signal(range(goal + 1))
+        m.d.comb += self.done.eq(reached(elapsed, goal))
         with m.If(~self.run):
             m.d.sync += elapsed.eq(0)
         with m.Elif(self.tick & ~self.done):
@@ -42,9 +45,9 @@ class Prescaler(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         prescaler = Signal(range(self.period))
-        m.d.comb += self.pulse.eq(reached(prescaler, self.period - 1))
+        # Only a flip-flop reads the count, so an emulator can skip the cycles between pulses.
         with m.If(self.pulse | ~self.run):
-            m.d.sync += prescaler.eq(0)
+            m.d.sync += [prescaler.eq(0), self.pulse.eq(0)]
         with m.Else():
-            m.d.sync += prescaler.eq(prescaler + 1)
+            m.d.sync += [prescaler.eq(prescaler + 1), self.pulse.eq(reached(prescaler, self.period - 2))]
         return m

@@ -46,7 +46,9 @@ class Receiver(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        line, was_high, receiving = Signal(), Signal(), Signal()
+        line = Signal()
+        was_high = Signal()
+        receiving = Signal()
         bit = Signal(range(STOP_BIT + 1))
         m.submodules.synchroniser = cdc.FFSynchronizer(self.rx, line, init=1)
 

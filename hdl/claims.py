@@ -1,0 +1,71 @@
+"""What a machine says of itself, for `prove` to decide."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from amaranth import Const, Module, Signal, Value
+
+Read = Callable[[Any], int]  # A signal's value in the cycle in which a claim fails.
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    broken: Signal
+    arises: Signal
+    explain: Callable[[Read], str] | None
+
+
+class Proof:
+    """Given to `Machine.claims`, and to every `elaborate` as the platform, while a machine is proved.
+
+    Logic that only watches the machine goes into `m`.
+    """
+
+    def __init__(self, shorter: Mapping[int, int] = {}) -> None:
+        self.m = Module()
+        self.claims: list[Claim] = []
+        self.shorter = shorter
+        self.delays: set[int] = set()  # Those asked for, in true milliseconds.
+
+    def claim(
+        self,
+        text: str,
+        holds: Any,
+        *,
+        when: Any = 1,
+        witness: Any = 1,
+        explain: Callable[[Read], str] | None = None,
+    ) -> None:
+        """`holds` is true in every cycle in which `when` is.
+
+        It counts as proved only if some game makes `when` and `witness` true together. `explain`
+        adds words to a counterexample.
+        """
+        broken = Signal()
+        arises = Signal()
+        applies = Value.cast(when).bool()
+        self.m.d.comb += broken.eq(applies & ~Value.cast(holds).bool())
+        self.m.d.comb += arises.eq(applies & Value.cast(witness).bool())
+        self.claims.append(Claim(text, broken, arises, explain))
+
+    def past(self, value: Any) -> Any:
+        """`value` a cycle ago; in the first cycle, a signal's initial value or else 0."""
+        before = Signal.like(Const(value) if isinstance(value, int) else value, name="past")
+        self.m.d.sync += before.eq(value)
+        return before
+
+    def since(self, start: Any, until: Any) -> Signal:
+        """High from the cycle after `start` up to and including the next cycle with `until`."""
+        flag = Signal()
+        self.m.d.sync += flag.eq(start | flag & ~Value.cast(until))
+        return flag
+
+
+def ticks(platform: object, ms: int) -> int:
+    """How many ticks a delay takes: `ms`, or fewer in a proof."""
+    if not isinstance(platform, Proof) or not ms:
+        return ms
+    platform.delays.add(ms)
+    return platform.shorter.get(ms, ms)

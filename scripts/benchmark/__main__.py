@@ -1,0 +1,22 @@
+"""`python -m igroteka.scripts.benchmark [NAME]...` prints Markdown tables."""
+
+import click
+
+from .commands import commands
+from .gates import gates
+
+BENCHMARKS = {it.__name__: it for it in (gates, commands)}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+def main(names: tuple[str, ...]) -> None:
+    """Run these benchmarks, or all of them."""
+    for name in names or BENCHMARKS:
+        click.echo(f"{name}: {BENCHMARKS[name].__doc__}\n")
+        for number, row in enumerate(BENCHMARKS[name]()):
+            click.echo(f"| {' | '.join(map(str, row))} |" + ("" if number else "\n" + "|---" * len(row) + "|"))
+        click.echo()
+
+
+main()

@@ -1,0 +1,89 @@
+"""The `gates` engine beside Verilator, on the same netlist and stimulus."""
+
+import random
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from amaranth import Cat, Module, Signal
+
+from ...boards.build import Design
+from ...boards.catalogue import find_board
+from ...hdl.errors import Failure
+from ...hdl.load import load
+from ...hdl.machines import CATALOGUE
+from ...hdl.panel import Lamp, Machine, Panel
+from ...sim.gates.cells import read_cells
+from ...sim.gates.chip import WasmChip
+from ...sim.gates.engine import RX, TX
+from ...sim.pins import Chip, Event, PinLine
+from .measure import Rows, random_keys, timed
+from .verilator import VerilatedChip
+
+CLOCK_HZ, STEP_MS, STEPS = 12_000_000, 100, 20
+Script = list[tuple[int, list[Event]]]
+
+
+class Blizzard(Machine):
+    """The worst case: 500 flip-flops, half of which change in every cycle."""
+
+    def declare(self) -> Panel:
+        return Panel(title="Blizzard", rules="None.", controls={}, indicators={"lamp": Lamp()}, picture="{lamp}")
+
+    def elaborate(self, platform: object) -> Module:
+        m, cells = Module(), Signal(500, init=1)
+        m.d.sync += cells.eq(cells.rotate_left(1) ^ (cells | cells.rotate_right(1)))  # Rule 30.
+        with m.If(self.tick):
+            m.d.sync += self.lamp.eq(Cat(cells[::125]).xor())
+        return m
+
+
+class _Scribe:
+    """A chip that only notes what is done to it."""
+
+    def __init__(self) -> None:
+        self.inputs, self.outputs = [RX], [TX]
+        self.script: Script = []
+
+    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> list[Event]:
+        self.script.append((cycles, list(stimulus)))
+        return []
+
+
+def _script(machine: Machine, *, printing: bool) -> Script:
+    """In play a key comes every 100 ms. To keep the console printing, a meaningless one comes every 20 ms too."""
+    scribe = _Scribe()
+    line = PinLine(scribe, RX, TX, CLOCK_HZ, machine.baud)
+    for key in "".join(random_keys(machine, random.Random(0), STEPS))[:STEPS]:
+        line.write(key.encode())
+        for _ in range(STEP_MS // 20):
+            line.write(b"\0" * printing)
+            line.drain(20)
+    return scribe.script
+
+
+def _play(chip: Chip, script: Script) -> list[list[Event]]:
+    return [chip.run(cycles, stimulus) for cycles, stimulus in script]
+
+
+def _compile(module: Any) -> WasmChip:
+    return WasmChip(read_cells(module))
+
+
+def gates(names: Sequence[str] = (*CATALOGUE, "everything toggles")) -> Rows:
+    """Millions of cycles a second: ours, Verilator's, and the ratio"""
+    yield "machine", "start (s)", "play", "Verilator", "ratio", "printing", "Verilator", "ratio"
+    for name in names:
+        machine = load(name) if name in CATALOGUE else Blizzard()
+        module = Design(machine, find_board("icestick")).netlist()
+        start, ours = timed(partial(_compile, module))
+        rival = VerilatedChip(module, "clk12_0__io", ours.inputs, ours.outputs, fast=True)
+        row = [name, f"{start:.2f}"]
+        for printing in (False, True):
+            script = _script(machine, printing=printing)
+            (our_time, our_events), (its_time, its_events) = (timed(partial(_play, it, script)) for it in (ours, rival))
+            if our_events != its_events:
+                raise Failure(f"the engine and Verilator disagree on {name}")
+            millions = sum(cycles for cycles, _ in script) / 1e6
+            row += [f"{millions / our_time:.1f}", f"{millions / its_time:.1f}", f"{its_time / our_time:.1f}"]
+        yield row

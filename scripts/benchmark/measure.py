@@ -1,0 +1,29 @@
+"""What the benchmarks share."""
+
+import random
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from ...hdl.panel import DOWN, LEFT, RIGHT, UP, Machine
+
+T = TypeVar("T")
+Rows = Iterable[Sequence[object]]  # The first is the heading.
+
+
+def timed(job: Callable[[], T]) -> tuple[float, T]:
+    start = time.perf_counter()
+    result = job()
+    return time.perf_counter() - start, result
+
+
+def best_of(runs: int, job: Callable[[], object]) -> float:
+    return min(timed(job)[0] for _ in range(runs))
+
+
+def random_keys(machine: Machine, chance: random.Random, count: int) -> list[str]:
+    """Words that mean something to the machine, with a new game now and then."""
+    words = [[word for word, _ in control.words] for control in machine.panel.controls.values()]
+    arrows = str.maketrans({UP: "\x1b[A", DOWN: "\x1b[B", RIGHT: "\x1b[C", LEFT: "\x1b[D"})
+    weights = [4] * (len(words) - 1) + [1]  # A new game is the last control.
+    return [chance.choice(it).translate(arrows) for it in chance.choices(words, weights, k=count)]

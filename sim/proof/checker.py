@@ -1,0 +1,74 @@
+"""Asks whether signals can ever be high, by property-directed reachability in the ABC inside Yosys."""
+
+import re
+import subprocess
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from os import cpu_count
+from pathlib import Path
+
+from amaranth import Cat, ClockDomain, Fragment, Module, Signal
+from amaranth.back import rtlil
+
+from ...boards.tools import Progress, run_tool, workshop
+
+Trace = list[int]  # The free input in each cycle, up to the one in which the signal is high.
+NEVER: Trace = []
+
+TO_AIGER = """
+    read_rtlil design.il; hierarchy -top top; proc; delete t:$check t:$print; flatten; memory -nordff
+    setundef -undriven -zero -init; opt -nodffe -nosdff; techmap; dffunmap; aigmap; opt_clean
+    write_aiger -zinit -map design.map design.aig
+"""
+# YoWASP has no ABC to call, only a pass that runs a script of its on some logic and wants logic back.
+SOME_LOGIC = "module top(input a, b, output y); assign y = a & b; endmodule"
+SEARCH = """
+    strash; map; write_blif logic{n}.blif
+    read_aiger design.aig; cone -a -O {n}; scleanup; dc2; {solver}; write_status answer{n}
+    read_blif logic{n}.blif
+"""
+
+
+def search(
+    design: Fragment, free: Signal, goals: Sequence[Signal], seconds: int, progress: Progress
+) -> list[Trace | None]:
+    """For each goal a trace that reaches it, or `NEVER`, or None if `seconds` did not decide it."""
+    m = Module()
+    m.domains.sync = domain = ClockDomain(reset_less=True)
+    m.submodules.design = design
+    goal = Signal(len(goals))
+    m.d.comb += goal.eq(Cat(goals))
+    source = rtlil.convert(m, ports=[domain.clk, free, goal], emit_src=False)
+    with workshop({"design.il": source, "aiger.ys": TO_AIGER, "logic.v": SOME_LOGIC}) as folder:
+        run_tool(["yosys", "-q", "-l", "log", "aiger.ys"], folder, progress, "Proving")
+        inputs = re.findall(r"^input (\d+) (\d+) free$", (folder / "design.map").read_text(), re.MULTILINE)
+        places = {int(column): int(bit) for column, bit in inputs}
+
+        def decide(number: int) -> Trace | None:
+            (folder / f"search{number}").write_text(SEARCH.format(n=number, solver=f"pdr -T {seconds}"))
+            script = f"read_verilog logic.v; techmap; abc -script search{number}"
+            with suppress(subprocess.TimeoutExpired):
+                run_tool(
+                    ["yosys", "-q", "-l", f"log{number}", "-p", script],
+                    folder,
+                    progress,
+                    "Proving",
+                    3 * seconds + 30,
+                )
+                return _answer(folder / f"answer{number}", places)
+            return None
+
+        with ThreadPoolExecutor(cpu_count()) as pool:
+            return list(pool.map(decide, range(len(goals))))
+
+
+def _answer(path: Path, places: dict[int, int]) -> Trace | None:
+    """ABC's status file: a verdict with the last cycle's number, the first state, and all the inputs."""
+    heading, *lines = path.read_text().splitlines()
+    if not heading.startswith("snl_SAT"):
+        return NEVER if heading.startswith("snl_UNSAT") else None
+    bits = lines[-1]
+    width = len(bits) // (int(heading.split()[-1]) + 1)
+    starts = range(0, len(bits), width)
+    return [sum(int(bits[start + column]) << bit for column, bit in places.items()) for start in starts]

@@ -1,0 +1,113 @@
+import json
+import os
+import sys
+
+import pytest
+
+from igroteka.boards.cache import cached
+from tests.support import assert_refused, built, igroteka
+
+HOPELESS = """
+from amaranth import Cat, Module, Signal
+from igroteka.hdl.panel import Button, Lamp, Machine, Panel
+
+class TooBig(Machine):
+    def declare(self):
+        return Panel(title="T", rules="R", controls={"go": Button("g", "go")}, indicators={"lamp": Lamp()},
+                     picture="{lamp}")
+
+    def elaborate(self, platform):
+        m, chain = Module(), Signal(1100)
+        m.d.sync += Cat(chain, self.lamp).eq(Cat(self.go, chain))
+        return m
+
+class TooSlow(TooBig):
+    def elaborate(self, platform):
+        m, state = Module(), Signal(8)
+        value = state
+        for step in range(45):
+            value, before = Signal(8), value
+            m.d.comb += value.eq(before[::-1] + state)
+        m.d.sync += [state.eq(value ^ self.go), self.lamp.eq(state[0])]
+        return m
+"""
+
+
+def test_a_build_writes_its_files_and_a_repeat_comes_from_the_cache(tmp_path):
+    out = tmp_path / "моя плата"
+    assert igroteka("build", "knight", "--out", out).returncode == 0
+    assert "from the cache" in igroteka("build", "knight", "--out", out).stdout
+    assert {path.name for path in out.iterdir()} == {"top.bin", "top.v", "top.pcf", "report.json"}
+    assert (out / "top.bin").read_bytes() == built("knight").bitstream
+    report = json.loads((out / "report.json").read_text())
+    assert [report[key] for key in ("board", "logic_cells_available", "clock_mhz", "baud")] == [
+        "icestick",
+        1280,
+        12,
+        115200,
+    ]
+    igroteka("build", "stepper", "--out", out)
+    assert (out / "top.bin").read_bytes() == built("stepper").bitstream != built("knight").bitstream
+
+
+@pytest.mark.parametrize(
+    ("machine", "status", "words"),
+    [
+        ("hopeless.py:TooBig", 1, ["does not fit", "logic cells", "1280"]),
+        ("hopeless.py:TooSlow", 1, ["misses timing", "12.00 MHz"]),
+        ("nothing", 2, ["no machine"]),
+    ],
+)
+def test_a_failure_leaves_no_bitstream(tmp_path, machine, status, words):
+    (tmp_path / "hopeless.py").write_text(HOPELESS)
+    igroteka("build", "knight", cwd=tmp_path)
+    assert (tmp_path / "build/top.bin").exists()
+    assert_refused(igroteka("build", machine, cwd=tmp_path), status, *words)
+    assert not list((tmp_path / "build").iterdir())
+
+
+def test_a_users_files_in_the_folder_survive(tmp_path):
+    mine = {name: f"my {name}" for name in ["top.v", "top.v.bak", "top.bin", "report.json", "notes.txt"]}
+    for name, text in mine.items():
+        (tmp_path / name).write_text(text)
+    assert "top.v.bak1" in igroteka("build", "knight", "--out", tmp_path).stdout
+    (tmp_path / "top.pcf").write_text("my edit")
+    igroteka("build", "knight", "--out", tmp_path)
+    contents = {path.read_bytes() for path in tmp_path.iterdir()}
+    assert contents >= {text.encode() for text in [*mine.values(), "my edit"]}
+
+
+def test_a_damaged_cache_entry_is_never_served(tmp_path, monkeypatch):
+    monkeypatch.setenv("IGROTEKA_CACHE", str(tmp_path))
+    files = {"top.bin": b"bits" * 9, "top.v": b"text"}
+    cached("other", lambda: {"top.bin": b"another design"})
+    cached("key", lambda: files)
+    assert cached("key", dict) == files
+    good = (tmp_path / "key.zip").read_bytes()
+    flipped = [good[:at] + bytes([good[at] ^ 0x55]) + good[at + 1 :] for at in range(len(good))]
+    for damaged in [b"", good[:50], (tmp_path / "other.zip").read_bytes(), *flipped]:
+        (tmp_path / "key.zip").write_bytes(damaged)
+        assert cached("key", lambda: files) == files
+
+
+def stand_in(folder, name, body):
+    (folder / name).write_text(f"#!{sys.executable}\nimport shutil, sys\n{body}\n")
+    (folder / name).chmod(0o755)
+    return {"PATH": str(folder)}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in programmer is a script")
+class TestFlash:
+    @pytest.mark.parametrize(("name", "options"), [("iceprog", []), ("openFPGALoader", ["-b", "ice40_generic"])])
+    def test_the_programmer_gets_the_bitstream(self, tmp_path, name, options):
+        body = f"assert sys.argv[1:-1] == {options}\nshutil.copy(sys.argv[-1], {str(tmp_path / 'flash')!r})"
+        done = igroteka("flash", "knight", env=stand_in(tmp_path, name, body))
+        assert done.returncode == 0, done.stderr
+        assert (tmp_path / "flash").read_bytes() == built("knight").bitstream
+
+    def test_no_programmer(self, tmp_path):
+        assert_refused(igroteka("flash", "knight", env={"PATH": str(tmp_path)}), 1, "iceprog", "install")
+
+    def test_a_failed_verify(self, tmp_path):
+        env = stand_in(tmp_path, "iceprog", "print('Found difference between flash and file!'); sys.exit(3)")
+        assert_refused(igroteka("flash", "knight", env=env), 1, "Found difference")
