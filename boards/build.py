@@ -38,7 +38,7 @@ class Design:
         self.machine, self.board, self._progress = machine, board, progress
         progress("Elaborating")
         platform = board.platform()
-        self.clock_hz = round(platform.default_clk_frequency)
+        self.clock_hz: int = round(platform.default_clk_frequency)
         plan = platform.build(
             Top(machine),
             do_build=False,

@@ -55,7 +55,7 @@ def print_machine(machine: Machine) -> None:
 def print_verdicts(report: "Report") -> None:
     colours = {"proved": "green", "false": "red", "undecided": "yellow"}
     for it in report.verdicts:
-        line = "; ".join(filter(None, [it.claim, it.remark, it.vcd and f"see {it.vcd}"]))
+        line = "; ".join(filter(None, [it.claim, it.remark, f"see {it.vcd}" if it.vcd else ""]))
         console().print(f"{it.outcome:11}", style=colours[it.outcome], end="")
         print(printable(line))
     if report.shortened:

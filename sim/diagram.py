@@ -64,7 +64,8 @@ class Diagram:
             x[ns] = round(max([x[before] + step, *(x[start] + width for start, width in room.get(ns, []))]))
 
         width, height = round(max(x[end], 9 * len(self._title))) + 24, TOP + ROW * len(rows) + 6
-        yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">'
+        size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+        yield f'<svg xmlns="http://www.w3.org/2000/svg" {size}>'
         yield f'<style>{STYLE}</style><rect width="100%" height="100%" fill="#fff"/>'
         yield f'<text class="title" x="12" y="22">{escape(self._title)}</text>'
         yield f'<text class="time" x="12" y="{TOP - 14}">ms</text>'

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pyte
 import pytest
+import pywellen
 from amaranth.sim import Simulator
 
 from igroteka.boards.build import Design
@@ -52,6 +53,11 @@ def assert_refused(done, status, *words):
     assert len(done.stderr.splitlines()) == 1, done.stderr
     for word in words:
         assert word in done.stderr
+
+
+def changes(path, name):
+    """A signal's (time, value) pairs, as Surfer's reader sees them."""
+    return list(pywellen.Waveform(str(path))[name].signal)
 
 
 def simulate(design, bench):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from amaranth import Array, Module, Mux, Signal
 
 from ..claims import Proof
-from ..panel import Button, Grid, Keypad, Lamp, Machine, Number, Options, Panel, Toggle, option
+from ..panel import Button, Grid, Keypad, Lamp, Machine, Number, Panel, Toggle, option
 from ..parts.bachet_claims import claim_fair_and_perfect
 from ..parts.players import PLAYER, TURN_LEDS, Player, player
 from ..parts.timer import Timer
@@ -21,7 +21,7 @@ class Bachet(Machine):
     """
 
     @dataclass(frozen=True)
-    class Options(Options):
+    class Options(Machine.Options):
         objects: int = option(21, "how many there are at the start", range(1, MOST + 1))
         max_take: int = option(3, "the most that one move takes", range(1, 10))
         last: str = option("loses", "what taking the last one does", ("loses", "wins"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from amaranth import Module, Mux, Signal
 
 from ..claims import Proof, ticks
-from ..panel import SPACE, Button, Grid, Lamp, Machine, Number, Options, Panel, Toggle, option
+from ..panel import SPACE, Button, Grid, Lamp, Machine, Number, Panel, Toggle, option
 from ..parts.bachet_claims import claim_fair_and_perfect
 from ..parts.players import PLAYER, TURN_LEDS
 from ..parts.referee import Referee
@@ -24,7 +24,7 @@ class Stepper(Machine):
     """
 
     @dataclass(frozen=True)
-    class Options(Options):
+    class Options(Machine.Options):
         objects: int = option(21, "how many there are at the start", range(1, POSITIONS))
         max_take: int = option(3, "the most that one move takes", range(1, 10))
         last: str = option("loses", "what taking the last one does", ("loses", "wins"))

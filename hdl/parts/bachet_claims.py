@@ -15,7 +15,7 @@ def claim_fair_and_perfect(
     *,
     max_take: int,
     last_wins: bool,
-    automaton: Player = Player.SECOND,
+    automaton: Any = Player.SECOND,
     set_up: Any = 0,
 ) -> None:
     """Judges each turn by the objects `left` before and after it. `set_up` changes them outside a turn."""

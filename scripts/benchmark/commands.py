@@ -5,11 +5,9 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...hdl.errors import Failure
 from .measure import Rows
 
 IGROTEKA = [sys.executable, "-P", "-c", "from igroteka.scripts.cli import main; main()"]
@@ -23,15 +21,21 @@ COMMANDS = [
 ]
 
 
+# A child inherits its parent's peak memory, so a small parent stands between.
+STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def measured(command: list[str], folder: Path) -> tuple[float, int]:
     """Seconds, and the megabytes of its largest process."""
-    start = time.perf_counter()
     environment = {**os.environ, "IGROTEKA_CACHE": str(folder / "cache")}
-    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise Failure(f"{shlex.join(command)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
+    output = subprocess.check_output([sys.executable, "-c", STOPWATCH, *command], cwd=folder, env=environment)
+    seconds, memory = output.split()
+    return float(seconds), int(memory) // (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def commands() -> Rows:

@@ -84,6 +84,8 @@ def gates(names: Sequence[str] = (*CATALOGUE, "everything toggles")) -> Rows:
             (our_time, our_events), (its_time, its_events) = (timed(partial(_play, it, script)) for it in (ours, rival))
             if our_events != its_events:
                 raise Failure(f"the engine and Verilator disagree on {name}")
+            if printing and sum(map(len, our_events)) < machine.baud // 4 * STEPS * STEP_MS // 1000:
+                raise Failure(f"the console of {name} pauses")
             millions = sum(cycles for cycles, _ in script) / 1e6
             row += [f"{millions / our_time:.1f}", f"{millions / its_time:.1f}", f"{its_time / our_time:.1f}"]
         yield row

@@ -44,7 +44,7 @@ extern "C" uint32_t run(Vbench *chip, uint32_t cycles, const uint32_t *event, ui
 
 
 class VerilatedChip:
-    """The module `top` of some Verilog, or a module of Yosys's JSON, as a `Chip`. A `fast` one takes longer to compile."""
+    """The module `top` of some Verilog, or a module of Yosys's JSON, as a `Chip`. `fast` compiles slowly."""
 
     def __init__(
         self, design: Any, clock: str, inputs: Sequence[str], outputs: Sequence[str], *, fast: bool = False

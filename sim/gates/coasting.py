@@ -5,6 +5,7 @@ Nothing is assumed: a register qualifies by an exhaustive evaluation of all the 
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +52,7 @@ def _examine(netlist: Netlist, register: Register, cone: set[Net]) -> Counter | 
         return None
 
     counts, settings = np.arange(2**width)[None, :], np.arange(2 ** len(context))[:, None]
-    levels = {net: (counts >> at & 1).astype(np.uint16) for at, net in enumerate(register.state)}
+    levels: dict[Net, Any] = {net: (counts >> at & 1).astype(np.uint16) for at, net in enumerate(register.state)}
     levels |= {net: (settings >> at & 1).astype(np.uint16) for at, net in enumerate(context)}
     for net, gate in gates.items():
         levels[net] = np.uint16(gate.table) >> sum(levels[it] << at for at, it in enumerate(gate.inputs)) & 1

@@ -1,14 +1,14 @@
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
-import pywellen
 from amaranth import Module, Signal
 
 from igroteka.hdl.errors import BadInput, Failure
 from igroteka.hdl.machines import Knight, Stepper
 from igroteka.hdl.panel import Button, Machine, Number, Panel
 from igroteka.sim import Bench
-from tests.support import needs
+from tests.support import changes, igroteka, needs
 
 
 class Careless(Machine):
@@ -24,11 +24,6 @@ class Careless(Machine):
         m.d.sync += [presses.eq(presses + self.go), late.eq(presses), self.count.eq(late)]
         m.d.sync += [spinning.eq(spinning + 1), self.busy.eq(self.busy | self.hang)]
         return m
-
-
-def changes(path, name):
-    """A signal's (time, value) pairs, as Surfer's reader sees them."""
-    return list(pywellen.Waveform(str(path))[name].signal)
 
 
 def test_time_passes_only_when_asked(play):
@@ -105,3 +100,11 @@ def test_gtkwave_reads_a_vcd(tmp_path):
     subprocess.run(["vcd2fst", "game.vcd", "game.fst"], cwd=tmp_path, check=True)
     assert changes(tmp_path / "game.fst", "igroteka.position") == changes(tmp_path / "game.vcd", "igroteka.position")
     assert changes(tmp_path / "game.fst", "igroteka.winner")[-1][1] == "first"
+
+
+def test_a_diagram_has_a_row_for_what_changed_and_true_times(tmp_path):
+    done = igroteka("play", "knight", "--keys", "d2 e3", "--diagram", tmp_path / "game.svg")
+    assert done.stdout == igroteka("play", "knight", "--keys", "d2 e3").stdout
+    texts = [it.text for it in ElementTree.parse(tmp_path / "game.svg").iter("{http://www.w3.org/2000/svg}text")]
+    assert {"plug", "a1", "d2", "e3", "button", "f6", "p1", "p3", "15", "30"} <= set(texts)
+    assert "p2" not in texts

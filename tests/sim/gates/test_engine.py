@@ -1,0 +1,59 @@
+import random
+import tracemalloc
+
+import pytest
+import pywellen
+
+from igroteka.hdl.load import load
+from igroteka.hdl.machines import CATALOGUE, Bachet
+from igroteka.scripts.benchmark.measure import random_keys
+from igroteka.sim import Bench
+from igroteka.sim.engine import open_engine
+from igroteka.sim.gates.cells import read_cells
+from igroteka.sim.gates.coasting import find_counters
+from tests.support import changes, netlist
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_a_script_gives_the_same_values_at_the_same_times_as_on_rtl(name):
+    chance = random.Random(name)
+    benches = [Bench(load(name), engine) for engine in ("rtl", "gates")]
+    for keys in random_keys(benches[0].machine, chance, 20):
+        gap = chance.choice([None, None, 0, 1, 7, 130])
+        for bench in benches:
+            bench.type(keys, gap=gap)
+        rtl, gates = ((bench.now, dict(bench)) for bench in benches)
+        assert gates == rtl
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_the_millisecond_prescaler_is_skipped(name):
+    counters = find_counters(read_cells(netlist(name)))
+    assert any(11_990 < len(run) < 12_000 for counter in counters for run in counter.runs)
+
+
+def test_a_vcd_has_the_pins_and_the_registers_under_their_source_names(tmp_path):
+    path = tmp_path / "chip.vcd"
+    with Bench(Bachet(), "gates", vcd=path) as bench:
+        bench.type("1")
+    left = changes(path, "igroteka.console.cabinet.machine.left")  # It starts at 21, so some bits are stored inverted.
+    assert [value for _, value in left] == [21, 20, 19, 18, 17]
+    assert left[3][0] - left[2][0] == pytest.approx(200e6, abs=5e3)
+    names = [it.full_name for it in pywellen.Waveform(str(path)).all_vars()]
+    assert names[:3] == ["igroteka.rx", "igroteka.tx", "igroteka.led0"]
+    assert not [name for name in names if "prescaler" in name or "clk" in name]
+    assert len(changes(path, "igroteka.rx")) > 10
+
+
+@pytest.mark.parametrize("seconds", [20, pytest.param(3600, marks=pytest.mark.sweep)])
+def test_play_does_not_grow_memory(seconds):
+    machine = load("knight")
+    engine, keys = open_engine(machine, "gates", None, [], None), random_keys(machine, random.Random(0), seconds)
+    tracemalloc.start()
+    sizes = []
+    for key in keys:
+        for step in range(10):
+            engine.run(key.encode() * (not step), 100)
+        sizes[2:] = [tracemalloc.get_traced_memory()[0]]
+    tracemalloc.stop()
+    assert sizes[-1] - sizes[1] < 200_000
