@@ -51,12 +51,20 @@ class Design:
         self._sources = {name: plan.files[name] for name in ("top.il", "top.ys", "top.pcf")}
         self._commands = json.loads(plan.files["build_top.json"])["commands"]
         self._placed = False
+        self._memory_bits = sum(
+            int(a) * int(b) for a, b in re.findall(r"memory width (\d+) size (\d+)", plan.files["top.il"])
+        )
 
     def netlist(self) -> Any:
         """The cells that go into the bitstream, as a module of Yosys's JSON with its `registers`."""
         return json.loads(self._synthesised()["netlist.json"])
 
     def build(self) -> Build:
+        if self._memory_bits > 2 * self.board.memory_bits:  # Hopeless, and synthesis would be slow to say so.
+            raise Failure(
+                f"the design does not fit the {self.board.name}: its tables hold {self._memory_bits:,} bits and the "
+                f"block RAMs {self.board.memory_bits:,}; make it smaller, or choose a larger --board"
+            )
         files = dict(cached(self._key(self._commands), self._lay_out))
         found = json.loads(files.pop("report.json"))
         cells, brams = (found["utilization"][name] for name in ("ICESTORM_LC", "ICESTORM_RAM"))

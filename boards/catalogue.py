@@ -11,13 +11,14 @@ from ..hdl.errors import BadInput, suggest
 class Board:
     name: str
     platform_class: str  # In amaranth-boards.
+    memory_bits: int
 
     def platform(self) -> Any:
         module, _, name = self.platform_class.partition(":")
         return getattr(import_module(f"amaranth_boards.{module}"), name)()
 
 
-BOARDS = {board.name: board for board in [Board("icestick", "icestick:ICEStickPlatform")]}
+BOARDS = {board.name: board for board in [Board("icestick", "icestick:ICEStickPlatform", 16 * 4096)]}
 
 
 def find_board(name: str) -> Board:

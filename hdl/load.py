@@ -11,10 +11,12 @@ from .panel import Machine
 
 
 def load(name: str, settings: Mapping[str, object] = {}) -> Machine:
-    """The machine for a catalogue name or `file.py:Class`, with these options."""
+    """The machine for a catalogue name, a heap game or `file.py:Class`, with these options."""
     path, colon, class_name = name.rpartition(":")
     if name.lower() in CATALOGUE:
         make = machine_class(name.lower())
+    elif name.lower().endswith(".toml"):
+        make, settings = machine_class("heaps"), {**settings, "game": name}
     elif colon and path.lower().endswith(".py"):
         make = _users_class(Path(path), class_name)
     elif name.lower().endswith(".py"):

@@ -8,6 +8,7 @@ CATALOGUE = {
     "bachet-lamps": "bachet_lamps:BachetLamps",
     "stepper": "stepper:Stepper",
     "knight": "knight:Knight",
+    "heaps": "heaps:Heaps",
 }
 
 

@@ -92,20 +92,20 @@ class State(_Listed):
 
 
 class Number(Scalar):
-    """An integer from `least` to `most`, in decimal."""
+    """An integer from `least` to `most`, in decimal. `flush_left` is for small ones: it costs block RAM."""
 
     raws: range
 
-    def __init__(self, most: int, *, least: int = 0, colour: str = "cyan") -> None:
+    def __init__(self, most: int, *, least: int = 0, colour: str = "cyan", flush_left: bool = False) -> None:
         if not -(10**9) < least <= most < 10**9:
             raise BadInput(f"a number needs least <= most, of nine digits at most, not {least} to {most}")
         self.raws = range(least, most + 1)
         self.shape = range(min(least, 0), max(most, 1) + 1)
         self.width = max(len(str(least)), len(str(most)))
-        self.colour = colour
+        self.colour, self.flush_left = colour, flush_left
 
     def look(self, raw: int) -> Look:
-        return Look(str(raw).rjust(self.width), self.colour)
+        return Look(f"{raw:{'<' if self.flush_left else '>'}{self.width}}", self.colour)
 
     def parse(self, text: str) -> int:
         return self.raws[self.raws.index(int(text))]

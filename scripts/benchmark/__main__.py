@@ -4,8 +4,9 @@ import click
 
 from .commands import commands
 from .gates import gates
+from .heaps import heaps
 
-BENCHMARKS = {it.__name__: it for it in (gates, commands)}
+BENCHMARKS = {it.__name__: it for it in (gates, heaps, commands)}
 
 
 @click.command()

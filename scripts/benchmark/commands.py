@@ -13,6 +13,7 @@ from .measure import Rows
 IGROTEKA = [sys.executable, "-P", "-c", "from igroteka.scripts.cli import main; main()"]
 COMMANDS = [
     "--help",
+    "solve --start '7, S' --range 1..69 --moves '+1 *2' --end '>=77'",
     "play knight --keys ''",
     "play knight --keys 'd2 e3 f4 ' --engine gates",
     "build knight",

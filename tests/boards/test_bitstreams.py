@@ -20,6 +20,7 @@ GAMES = {
     "bachet-lamps": "ab eh",
     "stepper": "ss s",
     "knight": "d2 e3 f4 ",
+    "heaps": ">+ 3",
 }
 
 

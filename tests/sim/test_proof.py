@@ -29,6 +29,7 @@ BUGS = [
         "drops without r",
     ),
     ("knight", "self.lost.eq(self.p4)", "self.lost.eq(self.p5)", "all five"),
+    ("heaps", ">= judge.appeal(best)", "!= judge.appeal(best)", "turns Wk into"),
 ]
 
 

@@ -1,0 +1,1 @@
+"""Heap games in plain Python: their rules and their solver. Nothing here imports Amaranth."""
