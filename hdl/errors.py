@@ -1,6 +1,7 @@
 """The two ways a job goes wrong. Each message names the cause and the cure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -10,6 +11,15 @@ class BadInput(ValueError):
 
 class Failure(RuntimeError):
     """The call was right but the work failed. The command line exits with 1."""
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Says where a wrong input was."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
 
 
 def suggest(wrong: str, known: Iterable[str]) -> str:

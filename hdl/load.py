@@ -2,6 +2,7 @@
 
 import runpy
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,16 @@ from .panel import Machine
 
 
 def load(name: str, settings: Mapping[str, object] = {}) -> Machine:
-    """The machine for a catalogue name, a heap game or `file.py:Class`, with these options."""
+    """The machine for a catalogue name, a heap game, a relay circuit or `file.py:Class`, with these options."""
     path, colon, class_name = name.rpartition(":")
     if name.lower() in CATALOGUE:
         make = machine_class(name.lower())
     elif name.lower().endswith(".toml"):
         make, settings = machine_class("heaps"), {**settings, "game": name}
+    elif name.lower().endswith(".relay"):
+        from .relays import RelayCircuit
+
+        make = partial(RelayCircuit, name)
     elif colon and path.lower().endswith(".py"):
         make = _users_class(Path(path), class_name)
     elif name.lower().endswith(".py"):

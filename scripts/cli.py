@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..hdl.errors import BadInput, Failure
+from ..hdl.errors import BadInput, Failure, blaming
 from .messages import explain, printable, progress
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def _load(name: str, settings: tuple[str, ...]) -> "Machine":
 def igroteka() -> None:
     """Game-playing automata as FPGA logic. Try: igroteka play knight
 
-    MACHINE is a name from `igroteka list`, a heap game (.toml), or file.py:Class.
+    MACHINE is a name from `igroteka list`, a heap game (.toml), a relay circuit (.relay), or file.py:Class.
     """
 
 
@@ -190,7 +190,7 @@ def solve(
 ) -> None:
     """Answer the exam tasks on a heap game (GAME.toml)."""
     from ..hdl.games import answers
-    from ..hdl.games.rules import blaming, condition_of
+    from ..hdl.games.rules import condition_of
     from . import solve
 
     loaded = solve.game_from(game, rules, ranges)

@@ -50,6 +50,8 @@ def print_machine(machine: Machine) -> None:
     for name, indicator in panel.indicators.items():
         kinds.setdefault(indicator.describe(), []).append(name)
     print_table(["indicator", "shows"], ((" ".join(names), kind) for kind, names in kinds.items()))
+    for heading, *rows in machine.tables():
+        print_table(list(map(str, heading)), rows)
 
 
 def print_verdicts(report: "Report") -> None:

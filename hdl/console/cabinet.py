@@ -31,9 +31,11 @@ class Cabinet(wiring.Component):
         m.submodules.machine = machine = self.machine
         controls = machine.panel.controls
         targets = {name: target for target, name in enumerate(controls, FIRST_TARGET)}
-        m.submodules.decoder = decoder = KeyDecoder(
-            {word: Action(targets[name], value) for name in controls for word, value in controls[name].words}
-        )
+        words = {word: Action(targets[name], value) for name in controls for word, value in controls[name].words}
+        brackets = FIRST_TARGET + len(controls)
+        if machine.panel.chords:
+            words |= {"[": Action(brackets, 1), "]": Action(brackets, 0)}
+        m.submodules.decoder = decoder = KeyDecoder(words)
         m.submodules.patience = patience = Timer(PATIENCE_MS)
         action = decoder.action
 
@@ -48,6 +50,10 @@ class Cabinet(wiring.Component):
         m.d.sync += working.eq(action.valid & (action.payload.target >= FIRST_TARGET) | letting_go)
 
         new_game = typed(targets["new_game"])
+        gathering = Signal()  # A chord is open: its buttons are noted, but not yet pressed.
+        if machine.panel.chords:
+            with m.If(typed(brackets) | new_game):
+                m.d.sync += gathering.eq(action.payload.value[0] & ~new_game)
         for name, control in controls.items():
             port, hit = Value.cast(machine.port(name)), typed(targets[name])
             if isinstance(control, Toggle):
@@ -55,8 +61,12 @@ class Cabinet(wiring.Component):
             elif isinstance(control, Choice):
                 with m.If(hit | new_game):
                     m.d.sync += port.eq(Mux(new_game, 0, action.payload.value))
+            elif not control.pulses:
+                down = Signal(name=f"{machine.panel.ports[name]}_down")
+                m.d.sync += down.eq(hit | down & ~letting_go & ~new_game)
+                m.d.comb += port.eq(down & ~gathering)
             elif isinstance(control, Button):
-                m.d.sync += port.eq(hit | (0 if control.pulses else port & ~settled))
+                m.d.sync += port.eq(hit)
             else:
                 m.d.sync += port.eq(Mux(hit, action.payload.value, 0))
 

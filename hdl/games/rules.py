@@ -3,13 +3,12 @@
 import math
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import BadInput, suggest
+from ..errors import BadInput, blaming, suggest
 from ..files import read_text
 from .expressions import Tree, join, parse, plain, terms
 
@@ -47,7 +46,7 @@ class Game:
 
 
 def read_game(path: Path) -> Game:
-    text = read_text(path, MOST_BYTES)
+    text = re.sub("[“”„«»]", '"', read_text(path, MOST_BYTES))  # As a word processor would have them.
     with blaming(str(path)):
         try:
             return game_of(tomllib.loads(text))
@@ -88,14 +87,6 @@ def game_of(table: Mapping[str, Any]) -> Game:
     ending += f" Nobody may repeat {'their own' if no_repeat == 'own' else 'the'} last move." if no_repeat else ""
     start += (0,) * (len(names) - len(heaps))
     return Game(heaps, names, start, unknowns, moves, conditions[0], conditions[1], counting, ending)
-
-
-@contextmanager
-def blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{place}: {error}") from None
 
 
 def _keyed(table: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:

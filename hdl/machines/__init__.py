@@ -9,6 +9,7 @@ CATALOGUE = {
     "stepper": "stepper:Stepper",
     "knight": "knight:Knight",
     "heaps": "heaps:Heaps",
+    "door": "door:Door",
 }
 
 

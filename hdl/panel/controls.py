@@ -37,7 +37,7 @@ class Control:
 class Button(Control):
     """High for one cycle when any of `keys` is typed; if `held`, until the machine has settled."""
 
-    def __init__(self, keys: str, about: str, *, held: bool = False) -> None:
+    def __init__(self, keys: Iterable[str], about: str, *, held: bool = False) -> None:
         super().__init__(((key, 1) for key in keys), about)
         self.pulses = not held
 

@@ -39,8 +39,8 @@ class Machine(wiring.Component):
     def __init__(self, **settings: object) -> None:
         self.options = self.Options.of(settings)
         self.panel = self.declare()
-        ports = {**self.panel.controls, **self.panel.outputs}
-        if taken := [name for name in ports if name in dir(self)]:
+        ports = {self.panel.ports[name]: it for name, it in (self.panel.controls | self.panel.outputs).items()}
+        if taken := sorted(ports.keys() & dir(self)):
             raise BadInput(f"the name {taken[0]} is taken by the machine's class; choose another")
         timing = {"tick": In(1), "busy": Out(1), "ready": Out(1, init=1)}
         super().__init__({name: it.member() for name, it in ports.items()} | timing)
@@ -52,9 +52,13 @@ class Machine(wiring.Component):
     def claims(self, proof: Proof) -> None:
         """States, with `proof.claim`, what `prove` is to decide."""
 
+    def tables(self) -> list[list[list[object]]]:
+        """More for `info` to show. Each table begins with its heading."""
+        return []
+
     def port(self, name: str) -> Any:
         """The port of a control or indicator."""
-        return getattr(self, name)
+        return getattr(self, self.panel.ports[name])
 
     def leds(self) -> list[Value]:
         """What the board's own LEDs show, most telling first."""

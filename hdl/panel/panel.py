@@ -2,12 +2,15 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
+from anyascii import anyascii
+
 from ..errors import BadInput, suggest
-from .controls import Button, Control, spell
+from .controls import Button, Control, Keypad, spell
 from .indicators import Indicator, Lamp, Raw, Reading, State
 from .look import Look
 from .picture import Line, Picture, lay_out, width
@@ -24,6 +27,8 @@ class Panel:
     between the title and the key legend, with `{name}` for each indicator; a toggle or choice that
     it shows becomes an indicator too. `leds` are for the board's own LEDs, each a lamp's name or
     `state=value`; by default they follow the first lamps. The screen has at most `rows` lines.
+    `ports` gives identifiers, for the ports and the picture, to names that are none. With `chords`,
+    the held buttons typed between `[` and `]` close together.
     """
 
     def __init__(
@@ -36,15 +41,19 @@ class Panel:
         picture: str,
         leds: Sequence[str] | None = None,
         rows: int = 24,
+        ports: Mapping[str, str] = {},
+        chords: bool = False,
     ) -> None:
         self.title, self.rules = title, textwrap.dedent(rules).strip()
-        _check_names([*controls, *indicators])
+        self.ports = {name: ports.get(name, name) for name in [*controls, *indicators, "new_game"]}
+        _check_names([self.ports[name] for name in [*controls, *indicators]])
+        self.chords = Keypad("[]", "press together", hint="[ ]") if chords else None
         self.controls = {**controls, "new_game": Button("r", "new game")}
-        _check_keys(self.controls)
+        _check_keys({**self.controls, **({"a chord": self.chords} if self.chords else {})})
         self.outputs = dict(indicators)
 
         showable = {**indicators, **{name: it.shown for name, it in controls.items() if it.shown}}
-        self.body = lay_out(textwrap.dedent(picture).strip("\n"), showable)
+        self.body = lay_out(textwrap.dedent(picture).strip("\n"), showable, self.ports)
         lines: list[Line] = [[Look(title, "white")], [], *self.body, [], *self._legend_lines()]
         self.picture = Picture([MARGIN, *line] if line else [] for line in lines)
         _check_size(self.picture, rows)
@@ -55,7 +64,7 @@ class Panel:
         self.indicators: dict[str, Indicator] = {name: it for name, it in showable.items() if name in shown}
         if leds is None:
             leds = [name for name, it in indicators.items() if isinstance(it, Lamp)]
-        self.leds = [self._led(spec) for spec in leds]
+        self.leds = self._leds(leds)
 
     @property
     def summary(self) -> str:
@@ -64,7 +73,7 @@ class Panel:
     def legend(self) -> dict[str, str]:
         """What each key does. Controls that do the same share an entry."""
         groups: dict[str, list[Control]] = {}
-        for control in self.controls.values():
+        for control in filter(None, [*self.controls.values(), self.chords]):
             groups.setdefault(control.about, []).append(control)
         return {spell(group): about for about, group in groups.items()}
 
@@ -75,26 +84,32 @@ class Panel:
     def _legend_lines(self) -> list[Line]:
         lines: list[Line] = [[]]
         for keys, about in self.legend().items():
-            entry: Line = [Look(keys, "green"), Look(f" {about}", "grey")]
+            entry: Line = [Look(_in_ascii(keys), "green"), Look(f" {about}", "grey")]
             if sum(map(width, [MARGIN, *lines[-1], *entry])) + 3 > COLUMNS:
                 lines.append([])
             lines[-1] += [Look("   "), *entry] if lines[-1] else entry
         return lines
 
-    def _led(self, spec: str) -> tuple[str, int]:
-        """The indicator behind an LED, and the raw value that lights it."""
+    def _leds(self, specs: Sequence[str]) -> list[tuple[str, int]]:
+        """The indicator behind each LED, and the raw value that lights it."""
         choices = {name: (name, 1) for name, it in self.indicators.items() if isinstance(it, Lamp)}
         for name, it in self.indicators.items():
             if isinstance(it, State):
                 choices |= {f"{name}={word}": (name, raw) for raw, word in it.words.items()}
-        if spec not in choices:
-            raise BadInput(f"an LED cannot show {spec!r}; {suggest(spec, choices)}")
-        return choices[spec]
+        for spec in specs:
+            if spec not in choices:
+                raise BadInput(f"an LED cannot show {spec!r}; {suggest(spec, choices)}")
+        return [choices[spec] for spec in specs]
+
+
+def _in_ascii(keys: str) -> str:
+    """The console cannot print `ы`, so it shows `~y`."""
+    return "".join(key if key.isascii() else f"~{anyascii(key)}" for key in keys)
 
 
 def _check_names(names: list[str]) -> None:
-    for index, name in enumerate(names):
-        if name in _RESERVED or name in names[:index]:
+    for name, count in Counter(names).items():
+        if name in _RESERVED or count > 1:
             raise BadInput(f"the name {name} is taken; give each control and indicator its own")
         if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name):
             raise BadInput(f"{name!r} cannot name a port; use letters, digits and underscores")

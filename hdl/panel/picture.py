@@ -31,21 +31,22 @@ def width(piece: Look | Field) -> int:
     return len(piece.text) if isinstance(piece, Look) else piece.indicator.width
 
 
-def lay_out(template: str, known: Mapping[str, Indicator]) -> list[Line]:
-    """The lines of a picture in which `{name}` stands for an indicator."""
+def lay_out(template: str, known: Mapping[str, Indicator], ports: Mapping[str, str]) -> list[Line]:
+    """The lines of a picture in which `{port}` stands for an indicator."""
     seen: Counter[str] = Counter()
+    names = {ports[name]: name for name in known}
 
     def pieces(text: str) -> Iterator[Look | Field]:
         try:
             parts = list(Formatter().parse(text.rstrip()))
         except ValueError:
             raise BadInput(f"the picture has a stray brace in {text!r}; double it to show it") from None
-        for literal, name, _, _ in parts:
+        for literal, port, _, _ in parts:
             if literal:
                 yield Look(literal)
-            if name is not None:
-                if name not in known:
-                    raise BadInput(f"the picture shows {name!r}, which is not declared; {suggest(name, known)}")
+            if port is not None:
+                if not (name := names.get(port)):
+                    raise BadInput(f"the picture shows {port!r}, which is not declared; {suggest(port, names)}")
                 yield Field(name, known[name], seen[name])
                 seen[name] += 1
 

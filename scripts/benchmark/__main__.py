@@ -5,8 +5,9 @@ import click
 from .commands import commands
 from .gates import gates
 from .heaps import heaps
+from .relays import relays
 
-BENCHMARKS = {it.__name__: it for it in (gates, heaps, commands)}
+BENCHMARKS = {it.__name__: it for it in (gates, heaps, relays, commands)}
 
 
 @click.command()

@@ -18,14 +18,14 @@ NEVER: Trace = []
 
 TO_AIGER = """
     read_rtlil design.il; hierarchy -top top; proc; delete t:$check t:$print; flatten; memory -nordff
-    setundef -undriven -zero -init; opt -nodffe -nosdff; techmap; dffunmap; aigmap; opt_clean
+    setundef -undriven -zero -init; opt -noff; techmap; dffunmap; aigmap; opt_clean
     write_aiger -zinit -map design.map design.aig
 """
 # YoWASP has no ABC to call, only a pass that runs a script of its on some logic and wants logic back.
 SOME_LOGIC = "module top(input a, b, output y); assign y = a & b; endmodule"
 SEARCH = """
     strash; map; write_blif logic{n}.blif
-    read_aiger design.aig; cone -a -O {n}; scleanup; dc2; {solver}; write_status answer{n}
+    read_aiger design.aig; cone -a -O {n}; scleanup -c; dc2; pdr -T {seconds}; write_status answer{n}
     read_blif logic{n}.blif
 """
 
@@ -38,7 +38,7 @@ def search(
     m.domains.sync = domain = ClockDomain(reset_less=True)
     m.submodules.design = design
     goal = Signal(len(goals))
-    m.d.comb += goal.eq(Cat(goals))
+    m.d.sync += goal.eq(Cat(goals))  # A cycle late, because the solver gives no verdict on a constant.
     source = rtlil.convert(m, ports=[domain.clk, free, goal], emit_src=False)
     with workshop({"design.il": source, "aiger.ys": TO_AIGER, "logic.v": SOME_LOGIC}) as folder:
         run_tool(["yosys", "-q", "-l", "log", "aiger.ys"], folder, progress, "Proving")
@@ -46,7 +46,7 @@ def search(
         places = {int(column): int(bit) for column, bit in inputs}
 
         def decide(number: int) -> Trace | None:
-            (folder / f"search{number}").write_text(SEARCH.format(n=number, solver=f"pdr -T {seconds}"))
+            (folder / f"search{number}").write_text(SEARCH.format(n=number, seconds=seconds))
             script = f"read_verilog logic.v; techmap; abc -script search{number}"
             with suppress(subprocess.TimeoutExpired):
                 run_tool(
@@ -70,5 +70,5 @@ def _answer(path: Path, places: dict[int, int]) -> Trace | None:
         return NEVER if heading.startswith("snl_UNSAT") else None
     bits = lines[-1]
     width = len(bits) // (int(heading.split()[-1]) + 1)
-    starts = range(0, len(bits), width)
+    starts = range(0, len(bits) - width, width)
     return [sum(int(bits[start + column]) << bit for column, bit in places.items()) for start in starts]

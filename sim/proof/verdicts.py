@@ -109,6 +109,8 @@ def _replay(
         cycle += -cycle % CYCLES_PER_MS if tick.value else 0
         tracer.signals(nanoseconds(cycle))
         cycle += 1
+        if simulation.wire(goal).value:
+            break
     tracer.close(nanoseconds(cycle + CYCLES_PER_MS))
     if not simulation.wire(goal).value:
         raise Failure("the solver and the simulator disagree about this machine, so nothing is proved")

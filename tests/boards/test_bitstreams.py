@@ -21,6 +21,7 @@ GAMES = {
     "stepper": "ss s",
     "knight": "d2 e3 f4 ",
     "heaps": ">+ 3",
+    "door": "whmbf",
 }
 
 

@@ -30,6 +30,7 @@ BUGS = [
     ),
     ("knight", "self.lost.eq(self.p4)", "self.lost.eq(self.p5)", "all five"),
     ("heaps", ">= judge.appeal(best)", "!= judge.appeal(best)", "turns Wk into"),
+    ("door", '"hare", "mole", "bear"', '"mole", "hare", "bear"', "no other order"),
 ]
 
 
