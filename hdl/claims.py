@@ -26,6 +26,7 @@ class Proof:
     def __init__(self, shorter: Mapping[int, int] = {}) -> None:
         self.m = Module()
         self.claims: list[Claim] = []
+        self.free: list[Signal] = []
         self.shorter = shorter
         self.delays: set[int] = set()  # Those asked for, in true milliseconds.
 
@@ -49,6 +50,11 @@ class Proof:
         self.m.d.comb += broken.eq(applies & ~Value.cast(holds).bool())
         self.m.d.comb += arises.eq(applies & Value.cast(witness).bool())
         self.claims.append(Claim(text, broken, arises, explain))
+
+    def anything(self, width: int) -> Signal:
+        """A signal that may have any value in any cycle."""
+        self.free.append(Signal(width, name="anything"))
+        return self.free[-1]
 
     def past(self, value: Any) -> Any:
         """`value` a cycle ago; in the first cycle, a signal's initial value or else 0."""

@@ -2,13 +2,17 @@
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 T = TypeVar("T")
 WORD = 32
 # From this cycle of a run on, word number so-and-so of the pins has this value.
 Event = tuple[int, int, int]
+Log = NDArray[np.int64]  # An event to a row.
 
 
 class Chip(Protocol):
@@ -17,7 +21,7 @@ class Chip(Protocol):
     inputs: list[str]
     outputs: list[str]
 
-    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> list[Event]:
+    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
         """Gives so many clock edges. Inputs change before their cycle's edge, and outputs are read after it."""
 
 
@@ -29,9 +33,8 @@ def pack(events: Iterable[Event]) -> bytes:
     return array("I", [number for event in events for number in event]).tobytes()
 
 
-def unpack(events: bytes | bytearray) -> list[Event]:
-    numbers: Iterator[int] = iter(array("I", events))
-    return list(zip(numbers, numbers, numbers, strict=True))
+def unpack(events: bytes) -> Log:
+    return np.frombuffer(events, np.uint32).reshape(-1, 3).astype(np.int64)
 
 
 class PinLine:
@@ -44,13 +47,11 @@ class PinLine:
         self._rx, self._tx = divmod(chip.inputs.index(rx), WORD), divmod(chip.outputs.index(tx), WORD)
         self.cycle = 0
         # Gets each run's first cycle, its stimulus and its events.
-        self.watch: Callable[[int, list[Event], list[Event]], None] | None = None
+        self.watch: Callable[[int, list[Event], Log], None] | None = None
         self._levels = [0] * (len(chip.inputs) // WORD + 1)
         self._sending: deque[tuple[int, int]] = deque([(0, 1)])  # The edges still to come on rx.
         self._free_at = self._bit
-        self._tx_level = 0
-        self._byte_start: int | None = None  # Of the byte that is coming in on tx.
-        self._byte = 0
+        self._tx_cycles = self._tx_levels = np.zeros(1, int)
 
     def write(self, data: bytes) -> None:
         start = max(self._free_at, self.cycle)
@@ -83,8 +84,7 @@ class PinLine:
         if self.watch:
             self.watch(start, stimulus, events)
         self.cycle = end
-        word, bit = self._tx
-        return self._decode([(start + cycle, value >> bit & 1) for cycle, at, value in events if at == word])
+        return self._decode(events, start)
 
     def clock_ms(self) -> float:
         return self.cycle / self._cycles_per_ms
@@ -92,20 +92,21 @@ class PinLine:
     def close(self) -> None:
         pass
 
-    def _decode(self, levels: list[tuple[int, int]]) -> bytes:
-        """Each edge sets all the later bits of its byte; the next edge corrects them."""
-        received = bytearray()
-        for cycle, level in [*levels, (self.cycle, -1)]:
-            if self._byte_start is not None:
-                bit = round((cycle - self._byte_start) / self._bit) - 1
-                if bit > 8:
-                    received.append(self._byte)
-                    self._byte_start = None
-                elif level >= 0 and level != self._tx_level:
-                    later = 0xFF << max(bit, 0) & 0xFF
-                    self._byte = self._byte | later if level else self._byte & ~later
-            if level == 0 and self._tx_level == 1 and self._byte_start is None:
-                self._byte_start, self._byte = cycle, 0
-            if level >= 0:
-                self._tx_level = level
-        return bytes(received)
+    def _decode(self, events: Log, start: int) -> bytes:
+        """Samples each bit in its middle. The edges of a byte that is not yet whole wait for the next call."""
+        word, bit = self._tx
+        events = events[events[:, 1] == word]
+        levels = np.concatenate([self._tx_levels, events[:, 2] >> bit & 1])
+        edges = np.flatnonzero(np.diff(levels, prepend=-1))
+        cycles, levels = np.concatenate([self._tx_cycles, events[:, 0] + start])[edges], levels[edges]
+        falls = np.flatnonzero(levels[1:] == 0) + 1
+        stops = cycles[falls] + 9.5 * self._bit
+        following = np.searchsorted(cycles[falls], stops).tolist()
+        starts, at, whole = [], 0, np.searchsorted(stops, self.cycle).item()
+        while at < whole:
+            starts.append(at)
+            at = following[at]
+        kept = falls[at] - 1 if at < len(falls) else -1
+        self._tx_cycles, self._tx_levels = cycles[kept:], levels[kept:]
+        middles = cycles[falls[starts], None] + np.arange(1.5, 9) * self._bit
+        return np.packbits(levels[np.searchsorted(cycles, middles) - 1], axis=1, bitorder="little").tobytes()

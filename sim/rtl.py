@@ -40,6 +40,7 @@ class RtlEngine:
         self._was_moving = False
         self._queue: deque[int] = deque()
         self._tracer = Tracer(machine, simulation, recorders) if recorders else None
+        self._insides = [simulation.wire(signal) for _, _, signal in simulation.named_signals("machine")]
         self._started = False
 
     def restart(self) -> None:
@@ -97,7 +98,9 @@ class RtlEngine:
         self._queue += keys
         for _ in range(ms):
             if self._queue and self._ready.value:
+                moved, before = self._moved, self._snapshot()
                 self.press(bytes([self._queue.popleft()]))
+                self._moved = moved or self._snapshot() != before  # A held key repeats, mostly to no effect.
             self.wait(1)
         moved, self._moved = self._moved, False
         return {name: self.raw(name) for name in self._machine.panel.indicators} if moved else None
@@ -107,6 +110,9 @@ class RtlEngine:
             self._cycle += CYCLES_PER_MS  # So that a viewer shows the last values.
             self._tracer.close(self._ns)
             self._tracer = None
+
+    def _snapshot(self) -> list[int]:
+        return [self._simulation.memory_writes, *(wire.value for wire in self._insides)]
 
     @property
     def _ns(self) -> int:

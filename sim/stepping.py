@@ -6,6 +6,10 @@ is the only file that reaches behind it, and the reason why Amaranth's version i
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dis import get_instructions
+from functools import partial
+from inspect import getclosurevars
+from itertools import pairwise
 from typing import Any
 
 from amaranth import ClockDomain, Elaboratable, Format, Fragment, Module, Signal, Value
@@ -47,9 +51,31 @@ class Simulation:
         self._design, self._engine = simulator._design, simulator._engine
         self._clock = self.wire(domain.clk)
         self.changed: set[int] = set()  # The ids of signals, until the caller clears it.
+        self.memory_writes = 0
         self._active = False
         self._engine._vcd_writers.append(self)
+        self._clocked: list[Any] = []
+        self._due: set[Any] = set()
+        self._take_over_the_clock()
         self._engine.step_design()
+
+    def _take_over_the_clock(self) -> None:
+        """Amaranth runs all clocked logic at every edge. Only that which has seen a change needs to."""
+        wakers, slots = self._clock._slot.wakers, self._engine.state.slots
+        for waker in list(wakers):
+            captured = getclosurevars(waker).nonlocals
+            if captured.get("polarity") == 1:
+                wakers.remove(waker)
+                self._clocked.append(process := captured["process"])
+                code = list(get_instructions(process.run))
+                for index in {after.argval for it, after in pairwise(code) if it.argval == "slots"}:
+                    slots[index].wakers.append(partial(self._wake, process))
+        self._due.update(self._clocked)
+        self._clock_is_read = bool(wakers)
+
+    def _wake(self, process: Any, *_: object) -> bool:
+        self._due.add(process)
+        return True
 
     def wire(self, signal: Any) -> Wire:
         state = self._engine.state
@@ -65,19 +91,24 @@ class Simulation:
 
     def power_on(self) -> None:
         self._engine.reset()
+        self._due.update(self._clocked)
         self._engine.step_design()
 
     def propagate(self) -> None:
         """Let the inputs that were set reach the logic."""
         self._clock.set(0)
-        self._engine.step_design()
+        if self._engine.state.pending:
+            self._engine.step_design()
 
     def cycle(self) -> bool:
         """One rising clock edge. Returns whether it changed anything."""
         self.propagate()
         self._active = False
-        self._clock.set(1)
-        self._engine.step_design()
+        if self._due or self._clock_is_read:
+            self._clock.set(int(self._clock_is_read))
+            while self._due:
+                self._due.pop().runnable = True
+            self._engine.step_design()
         return self._active
 
     def update_signal(self, _time: int, signal: Signal) -> None:
@@ -86,4 +117,4 @@ class Simulation:
             self.changed.add(id(signal))
 
     def update_memory(self, _time: int, _memory: object, _address: int) -> None:
-        pass
+        self.memory_writes += 1

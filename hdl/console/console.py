@@ -83,10 +83,11 @@ class Console(wiring.Component):
 
         marking = held & (tick | take & is_command(Command.SETTLE))
         mark = Mux(tick, Message.TICKED, Message.SETTLED)
-        m.d.comb += printer.message.valid.eq(marking | stale & ~restarting)
+        may_draw = ~restarting & ~cabinet.busy
+        m.d.comb += printer.message.valid.eq(marking | stale & may_draw)
         m.d.comb += printer.message.payload.eq(Mux(marking, mark, Message.SCREEN))
         with m.If(~held & (take | cabinet.moving) | take & is_command(Command.SHOW)):
             m.d.sync += stale.eq(1)
-        with m.Elif(printer.message.ready & ~restarting):
+        with m.Elif(printer.message.ready & may_draw):
             m.d.sync += stale.eq(0)
         return m

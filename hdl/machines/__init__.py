@@ -10,6 +10,7 @@ CATALOGUE = {
     "knight": "knight:Knight",
     "heaps": "heaps:Heaps",
     "door": "door:Door",
+    "ghosts": "ghosts:Ghosts",
 }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from amaranth import Cat, Module, Signal
 
 from ...boards.build import Design
@@ -16,7 +17,7 @@ from ...hdl.panel import Lamp, Machine, Panel
 from ...sim.gates.cells import read_cells
 from ...sim.gates.chip import WasmChip
 from ...sim.gates.engine import RX, TX
-from ...sim.pins import Chip, Event, PinLine
+from ...sim.pins import Chip, Event, Log, PinLine, unpack
 from .measure import Rows, random_keys, timed
 from .verilator import VerilatedChip
 
@@ -45,9 +46,9 @@ class _Scribe:
         self.inputs, self.outputs = [RX], [TX]
         self.script: Script = []
 
-    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> list[Event]:
+    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
         self.script.append((cycles, list(stimulus)))
-        return []
+        return unpack(b"")
 
 
 def _script(machine: Machine, *, printing: bool) -> Script:
@@ -62,7 +63,7 @@ def _script(machine: Machine, *, printing: bool) -> Script:
     return scribe.script
 
 
-def _play(chip: Chip, script: Script) -> list[list[Event]]:
+def _play(chip: Chip, script: Script) -> list[Log]:
     return [chip.run(cycles, stimulus) for cycles, stimulus in script]
 
 
@@ -82,7 +83,7 @@ def gates(names: Sequence[str] = (*CATALOGUE, "everything toggles")) -> Rows:
         for printing in (False, True):
             script = _script(machine, printing=printing)
             (our_time, our_events), (its_time, its_events) = (timed(partial(_play, it, script)) for it in (ours, rival))
-            if our_events != its_events:
+            if not all(map(np.array_equal, our_events, its_events)):
                 raise Failure(f"the engine and Verilator disagree on {name}")
             if printing and sum(map(len, our_events)) < machine.baud // 4 * STEPS * STEP_MS // 1000:
                 raise Failure(f"the console of {name} pauses")

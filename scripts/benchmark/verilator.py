@@ -11,7 +11,7 @@ from typing import Any
 from ...boards.cache import Files, cached, digest
 from ...boards.tools import quietly, run_tool, workshop
 from ...hdl.errors import Failure
-from ...sim.pins import WORD, Event, pack, unpack
+from ...sim.pins import WORD, Event, Log, pack, unpack
 
 LOG_SIZE = 2**20
 # Flattened, optimised by ABC and with no cell models left, this is Verilator at its fastest.
@@ -63,7 +63,7 @@ class VerilatedChip:
         self._log = (ctypes.c_uint32 * (3 * LOG_SIZE))()
         self._seen = (ctypes.c_uint32 * (len(outputs) // WORD + 1))()
 
-    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> list[Event]:
+    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
         events = pack([*stimulus, (cycles, 0, 0)])
         logged = self._library.run(self._chip, cycles, events, self._log, self._seen)
         if logged < 0:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import wasmtime
 
-from ..pins import Event, pack, unpack
+from ..pins import Event, Log, pack, unpack
 from .emit import EVENT_SIZE, EVENTS, LOG, STIMULUS, emit
 from .netlist import Netlist
 
@@ -33,9 +34,9 @@ class WasmChip:
         self._run = exports["run"]
         self._memory = ctypes.addressof(exports["memory"].data_ptr(self._store).contents)  # It never grows.
 
-    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> list[Event]:
+    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
         waiting = [event for event in stimulus if event[0] < cycles]
-        log: list[Event] = []
+        logs = [unpack(b"")]
         start = 0
         while start < cycles:  # More than once only if the stimulus or the log outgrows its room.
             end = min(waiting[EVENTS - 1][0] if len(waiting) >= EVENTS else cycles, start + 2**31 - 1)
@@ -44,7 +45,7 @@ class WasmChip:
             ctypes.memmove(self._memory + STIMULUS, events, len(events))
             done, logged = self._run(self._store, end - start)
             events = ctypes.string_at(self._memory + LOG, logged * EVENT_SIZE)
-            log += [(cycle + start, word, value) for cycle, word, value in unpack(events)] if start else unpack(events)
+            logs.append(unpack(events) + np.array([start, 0, 0]))
             start += done
             waiting = [event for event in waiting if event[0] >= start]
-        return log
+        return np.concatenate(logs)

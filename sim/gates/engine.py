@@ -9,7 +9,7 @@ from ...boards.catalogue import find_board
 from ...boards.tools import Progress
 from ...hdl.panel import Machine
 from ..driver import ConsoleEngine
-from ..pins import WORD, Event, PinLine
+from ..pins import WORD, Event, Log, PinLine
 from ..waveform import Recorder, Trace
 from .cells import read_cells
 from .chip import WasmChip
@@ -55,9 +55,9 @@ class GatesEngine(ConsoleEngine):
         self._fields.append((offset, width, words))
         self._traces.append(Trace(tuple(path[:-1]), path[-1], width, words.get(0, "0") if words else 0))
 
-    def _record(self, start: int, stimulus: list[Event], events: list[Event]) -> None:
+    def _record(self, start: int, stimulus: list[Event], events: Log) -> None:
         inputs = [(cycle, word + self._inputs_from // WORD, value) for cycle, word, value in stimulus]
-        for cycle, word, value in sorted(inputs + events, key=lambda event: event[0]):
+        for cycle, word, value in sorted(inputs + events.tolist(), key=lambda event: event[0]):
             flips = ((self._levels >> word * WORD ^ value) % 2**WORD) << word * WORD
             self._levels ^= flips
             for trace in self._in_word[word]:

@@ -17,8 +17,9 @@ Trace = list[int]  # The free input in each cycle, up to the one in which the si
 NEVER: Trace = []
 
 TO_AIGER = """
-    read_rtlil design.il; hierarchy -top top; proc; delete t:$check t:$print; flatten; memory -nordff
-    setundef -undriven -zero -init; opt -noff; techmap; dffunmap; aigmap; opt_clean
+    read_rtlil design.il; hierarchy -top top; proc; delete t:$check t:$print; flatten
+    setundef -undriven -zero; opt_clean; memory -nordff; setundef -zero -init
+    opt -noff; techmap; dffunmap; aigmap; opt_clean
     write_aiger -zinit -map design.map design.aig
 """
 # YoWASP has no ABC to call, only a pass that runs a script of its on some logic and wants logic back.

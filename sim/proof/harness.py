@@ -16,7 +16,7 @@ class Harness(Elaboratable):
 
     def __init__(self, machine: Machine, proof: Proof) -> None:
         self.machine, self._proof = machine, proof
-        self._wishes: list[Signal] = []
+        self._wishes: list[Signal] = list(proof.free)
         self._m = m = Module()
         m.submodules.machine = machine
         m.submodules.claims = proof.m

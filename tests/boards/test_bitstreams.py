@@ -22,6 +22,7 @@ GAMES = {
     "knight": "d2 e3 f4 ",
     "heaps": ">+ 3",
     "door": "whmbf",
+    "ghosts": "pvdnnnn",
 }
 
 
@@ -40,7 +41,9 @@ def test_a_serial_terminal_shows_what_play_prints(name):
     pins, ours = [], WasmChip(read_cells(netlist(name)))
 
     def compare(start, stimulus, events):
-        assert ours.run(STEP_MS * 12_000, stimulus) == events, f"the gates engine differs after cycle {start}"
+        assert ours.run(STEP_MS * 12_000, stimulus).tolist() == events.tolist(), (
+            f"the gates engine differs after cycle {start}"
+        )
         pins.extend(value for _, _, value in events)
 
     line.watch = compare

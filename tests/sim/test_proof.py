@@ -31,6 +31,7 @@ BUGS = [
     ("knight", "self.lost.eq(self.p4)", "self.lost.eq(self.p5)", "all five"),
     ("heaps", ">= judge.appeal(best)", "!= judge.appeal(best)", "turns Wk into"),
     ("door", '"hare", "mole", "bear"', '"mole", "hare", "bear"', "no other order"),
+    ("ghosts.steering", "(~down | (y <= 0))", "(~down | (y < 0))", "least squared"),
 ]
 
 
@@ -42,14 +43,20 @@ def test_every_claim_is_proved(name, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "old", "new", "claim"), BUGS, ids=[f"{it[0]}: {it[3]}" for it in BUGS])
-def test_a_planted_bug_is_found(name, old, new, claim, tmp_path):
-    kind = type(load(name))
-    source = inspect.getsource(module := sys.modules[kind.__module__])
+def test_a_planted_bug_is_found(name, old, new, claim, tmp_path, monkeypatch):
+    kind = type(load(name.partition(".")[0]))
+    source = inspect.getsource(
+        module := sys.modules[f"igroteka.hdl.machines.{name}" if "." in name else kind.__module__]
+    )
     assert source.count(old) == 1
     mutant = importlib.util.module_from_spec(module.__spec__)
     exec(compile(source.replace(old, new), module.__file__, "exec"), mutant.__dict__)
 
-    (verdict,) = prove(getattr(mutant, kind.__name__)(), tmp_path, only=claim).verdicts
+    for key, value in vars(mutant).items():  # So that the machine uses a changed part.
+        if inspect.isclass(value) and value.__module__ == module.__name__:
+            monkeypatch.setattr(module, key, value)
+
+    (verdict,) = prove(getattr(mutant, kind.__name__, kind)(), tmp_path, only=claim).verdicts
     assert verdict.outcome == Outcome.FALSE
     assert [value for _, value in pywellen.Waveform(str(verdict.vcd))["igroteka.claim_broken"].signal] == [
         0,

@@ -157,7 +157,9 @@ def test_cycle_for_cycle(seed, tmp_path):
     for start in range(0, len(vectors), 50):
         batch = vectors[start : start + 50]
         changes = [(at, it) for at, it in enumerate(batch) if not at or it != batch[at - 1]]
-        events = chip.run(len(batch), [(at, word, (it >> 32 * word) % 2**32) for at, it in changes for word in (0, 1)])
+        events = chip.run(
+            len(batch), [(at, word, (it >> 32 * word) % 2**32) for at, it in changes for word in (0, 1)]
+        ).tolist()
         for cycle in range(len(batch)):
             for _, word, value in (event for event in events if event[0] == cycle):
                 levels[word] = value
@@ -189,5 +191,5 @@ def test_the_rest_is_refused_by_name():
 def test_more_events_than_the_module_has_room_for():
     board = Board()
     board.cell("SB_DFF", C=CLOCK, D=board.port("input"), Q=board.port("output"))
-    wiggles = [(cycle, 0, ~cycle & 1) for cycle in range(100_000)]
-    assert WasmChip(read_cells(board.module)).run(100_000, wiggles) == wiggles
+    wiggles = [[cycle, 0, ~cycle & 1] for cycle in range(100_000)]
+    assert WasmChip(read_cells(board.module)).run(100_000, wiggles).tolist() == wiggles
