@@ -65,6 +65,7 @@ def show(text: str) -> None:
 
 @contextmanager
 def full_screen() -> Iterator[ReadKeys]:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Even if the parent ignored it.
     for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))

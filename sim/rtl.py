@@ -111,8 +111,8 @@ class RtlEngine:
             self._tracer.close(self._ns)
             self._tracer = None
 
-    def _snapshot(self) -> list[int]:
-        return [self._simulation.memory_writes, *(wire.value for wire in self._insides)]
+    def _snapshot(self) -> object:
+        return self._simulation.memories(), [wire.value for wire in self._insides]
 
     @property
     def _ns(self) -> int:

@@ -51,7 +51,6 @@ class Simulation:
         self._design, self._engine = simulator._design, simulator._engine
         self._clock = self.wire(domain.clk)
         self.changed: set[int] = set()  # The ids of signals, until the caller clears it.
-        self.memory_writes = 0
         self._active = False
         self._engine._vcd_writers.append(self)
         self._clocked: list[Any] = []
@@ -89,6 +88,9 @@ class Simulation:
                     if signal is not self._clock.signal and len(signal):
                         yield info.name[2:], name, signal
 
+    def memories(self) -> list[list[int]]:
+        return [list(slot.data) for slot in self._engine.state.slots if hasattr(slot, "data")]
+
     def power_on(self) -> None:
         self._engine.reset()
         self._due.update(self._clocked)
@@ -117,4 +119,4 @@ class Simulation:
             self.changed.add(id(signal))
 
     def update_memory(self, _time: int, _memory: object, _address: int) -> None:
-        self.memory_writes += 1
+        pass

@@ -19,7 +19,7 @@ def is_large(indicator: Scalar) -> bool:
 
     A smaller one is cheaper as a decision diagram for each character.
     """
-    return isinstance(indicator, Number) and Shape.cast(indicator.shape).width > 7 and not indicator.flush_left
+    return isinstance(indicator, Number) and Shape.cast(indicator.shape).width > 7 and indicator.is_plain
 
 
 class Program:

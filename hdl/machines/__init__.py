@@ -11,6 +11,12 @@ CATALOGUE = {
     "heaps": "heaps:Heaps",
     "door": "door:Door",
     "ghosts": "ghosts:Ghosts",
+    "tictactoe": "tictactoe:TicTacToe",
+    "battleship": "battleship:Battleship",
+    "dice-race": "dice_race:DiceRace",
+    "digit-memory": "digit_memory:DigitMemory",
+    "number-guesser": "number_guesser:NumberGuesser",
+    "coin": "coin:Coin",
 }
 
 

@@ -92,23 +92,29 @@ class State(_Listed):
 
 
 class Number(Scalar):
-    """An integer from `least` to `most`, in decimal. `flush_left` is for small ones: it costs block RAM."""
+    """An integer from `least` to `most`, in decimal. Another look for `zero`, and `flush_left`, are for small ones."""
 
     raws: range
 
-    def __init__(self, most: int, *, least: int = 0, colour: str = "cyan", flush_left: bool = False) -> None:
+    def __init__(
+        self, most: int, *, least: int = 0, colour: str = "cyan", zero: str = "0", flush_left: bool = False
+    ) -> None:
         if not -(10**9) < least <= most < 10**9:
             raise BadInput(f"a number needs least <= most, of nine digits at most, not {least} to {most}")
         self.raws = range(least, most + 1)
         self.shape = range(min(least, 0), max(most, 1) + 1)
         self.width = max(len(str(least)), len(str(most)))
-        self.colour, self.flush_left = colour, flush_left
+        self.colour, self.zero, self.flush_left = colour, zero, flush_left
+
+    @property
+    def is_plain(self) -> bool:
+        return self.zero == "0" and not self.flush_left
 
     def look(self, raw: int) -> Look:
-        return Look(f"{raw:{'<' if self.flush_left else '>'}{self.width}}", self.colour)
+        return Look(f"{raw or self.zero:{'<' if self.flush_left else '>'}{self.width}}", self.colour)
 
     def parse(self, text: str) -> int:
-        return self.raws[self.raws.index(int(text))]
+        return self.raws[self.raws.index(0 if text.strip() == self.zero else int(text))]
 
     def describe(self) -> str:
         return f"number: {self.raws[0]} to {self.raws[-1]}"

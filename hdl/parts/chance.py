@@ -1,6 +1,6 @@
 """Chance, which comes from when the player presses a key."""
 
-from amaranth import Cat, Module, Signal
+from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -31,4 +31,25 @@ class Chance(wiring.Component):
         with m.If(self.tick | self.draw):
             m.d.sync += register.eq(Cat(register[WIDTH - 1] ^ register[TAP - 1], register))
         m.d.comb += self.bits.eq(register)
+        return m
+
+
+class Die(wiring.Component):
+    """After a pulse on `throw` it is `busy` for a few cycles, and then `done` for one, with a `value`.
+
+    Every value from 0 to `sides - 1` is as likely: a draw that is too large is thrown away whole.
+    """
+
+    def __init__(self, sides: int, seed: int) -> None:
+        self._sides, self._seed = sides, seed
+        super().__init__({"tick": In(1), "throw": In(1), "busy": Out(1), "done": Out(1), "value": Out(range(sides))})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.chance = chance = Chance(self._seed)
+        drawn = Signal(range(len(self.value) + 1))
+        whole = drawn == len(self.value)
+        m.d.comb += [chance.tick.eq(self.tick), chance.draw.eq(self.busy & ~whole), self.value.eq(chance.bits)]
+        m.d.comb += self.done.eq(whole & (self.value < self._sides))
+        m.d.sync += [drawn.eq(Mux(chance.draw, drawn + 1, 0)), self.busy.eq(self.throw | self.busy & ~self.done)]
         return m

@@ -1,10 +1,11 @@
-"""Asks whether signals can ever be high, by property-directed reachability in the ABC inside Yosys."""
+"""Asks whether signals can ever be high, of the model checkers in the ABC inside Yosys."""
 
 import re
 import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from math import inf
 from os import cpu_count
 from pathlib import Path
 
@@ -24,9 +25,11 @@ TO_AIGER = """
 """
 # YoWASP has no ABC to call, only a pass that runs a script of its on some logic and wants logic back.
 SOME_LOGIC = "module top(input a, b, output y); assign y = a & b; endmodule"
+# Tried in turn, each for its seconds at most. Decision diagrams do well on few flip-flops and long games.
+SOLVERS = {"pdr": 2, "reach -F 1000000 -B 300000": 8, "pdr -nc": inf}
 SEARCH = """
     strash; map; write_blif logic{n}.blif
-    read_aiger design.aig; cone -a -O {n}; scleanup -c; dc2; pdr -T {seconds}; write_status answer{n}
+    read_aiger design.aig; cone -a -O {n}; scleanup -c; dc2; {solver} -T {seconds}; write_status answer{n}
     read_blif logic{n}.blif
 """
 
@@ -47,17 +50,18 @@ def search(
         places = {int(column): int(bit) for column, bit in inputs}
 
         def decide(number: int) -> Trace | None:
-            (folder / f"search{number}").write_text(SEARCH.format(n=number, seconds=seconds))
-            script = f"read_verilog logic.v; techmap; abc -script search{number}"
-            with suppress(subprocess.TimeoutExpired):
-                run_tool(
-                    ["yosys", "-q", "-l", f"log{number}", "-p", script],
-                    folder,
-                    progress,
-                    "Proving",
-                    3 * seconds + 30,
-                )
-                return _answer(folder / f"answer{number}", places)
+            left = seconds
+            for solver, most in SOLVERS.items():
+                limit = max(1, int(min(most, left)))
+                left -= limit
+                (folder / f"search{number}").write_text(SEARCH.format(n=number, solver=solver, seconds=limit))
+                script = f"read_verilog logic.v; techmap; abc -script search{number}"
+                with suppress(subprocess.TimeoutExpired):
+                    run_tool(
+                        ["yosys", "-q", "-l", f"log{number}", "-p", script], folder, progress, "Proving", limit + 20
+                    )
+                    if (answer := _answer(folder / f"answer{number}", places)) is not None:
+                        return answer
             return None
 
         with ThreadPoolExecutor(cpu_count()) as pool:

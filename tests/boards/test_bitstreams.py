@@ -5,7 +5,7 @@ The gates engine runs beside it, and must give the same on every pin in every cy
 
 import pytest
 
-from igroteka.hdl.console.protocol import FRAME_END
+from igroteka.hdl.console.protocol import FRAME_END, RESTART, Command
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.sim import Bench
@@ -20,10 +20,14 @@ GAMES = {
     "bachet-lamps": "ab eh",
     "stepper": "ss s",
     "knight": "d2 e3 f4 ",
-    "heaps": ">+ 3",
+    "heaps": ">>+++3",
     "door": "whmbf",
     "ghosts": "pvdnnnn",
+    "tictactoe": "1925",
+    "number-guesser": "ynyynyn",
 }
+# These depend on the millisecond of each key, so they are typed with time held.
+GAMES_OF_CHANCE = {"battleship": "e4", "dice-race": "t ", "digit-memory": " 5", "coin": " "}
 
 
 @pytest.mark.parametrize("name", ["bachet", "bachet-lamps", "stepper", "knight"])
@@ -47,9 +51,11 @@ def test_a_serial_terminal_shows_what_play_prints(name):
         pins.extend(value for _, _, value in events)
 
     line.watch = compare
-    line.write(GAMES[name].encode())
+    keys = (GAMES | GAMES_OF_CHANCE)[name]
+    held = RESTART + keys.encode() + bytes([Command.SETTLE, Command.SHOW])
+    line.write(keys.encode() if name in GAMES else held)
     with Bench(machine) as bench:
-        bench.type(GAMES[name])
+        bench.type(keys)
         output = b"".join(line.drain(STEP_MS) for _ in range(bench.now // STEP_MS + 1))
         for _ in range(50):
             output += (more := line.drain(STEP_MS))
@@ -58,7 +64,7 @@ def test_a_serial_terminal_shows_what_play_prints(name):
         assert output.isascii()
         assert output.endswith(FRAME_END.encode())
         assert on_a_terminal(output, len(machine.panel.picture.lines)) == bench.screen
-        assert igroteka("play", name, "--keys", GAMES[name]).stdout == bench.screen + "\n"
+        assert igroteka("play", name, "--keys", keys).stdout == bench.screen + "\n"
 
         leds = [bench[it] == machine.panel.reading(it, raw) for it, raw in machine.panel.leds[:5]]
         assert pins[-1] >> 1 == sum(lit << number for number, lit in enumerate(leds))

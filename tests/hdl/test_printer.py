@@ -58,7 +58,7 @@ def any_value(indicator, chance):
     if isinstance(indicator, Grid):
         return [[any_value(indicator.cell, chance) for _ in range(indicator.columns)] for _ in range(indicator.rows)]
     raws = indicator.raws
-    short = [raw for raw in (0, 9, 10, -1, -10, 100) if raw in raws]
+    short = [raw for raw in (0, 9, 10, -1, -10, 100) if raw in raws] or raws
     return chance.choice([raws[0], raws[-1], chance.choice(raws), chance.choice(raws), chance.choice(short)])
 
 

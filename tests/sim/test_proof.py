@@ -5,14 +5,13 @@ import inspect
 import sys
 
 import pytest
-import pywellen
 from amaranth import Module, Signal
 
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.hdl.panel import Button, Lamp, Machine, Panel
 from igroteka.sim.proof import Outcome, prove
-from tests.support import ROOT, assert_refused, igroteka
+from tests.support import ROOT, assert_refused, changes, igroteka
 
 # A machine, what to change in its source, and words of the claim that must then fail.
 BUGS = [
@@ -32,6 +31,12 @@ BUGS = [
     ("heaps", ">= judge.appeal(best)", "!= judge.appeal(best)", "turns Wk into"),
     ("door", '"hare", "mole", "bear"', '"mole", "hare", "bear"', "no other order"),
     ("ghosts.steering", "(~down | (y <= 0))", "(~down | (y < 0))", "least squared"),
+    ("tictactoe", "Rule.FLANK: mine[6]", "Rule.FLANK: mine[2]", "never loses"),
+    ("battleship.gunner", "~self.chart.shot & ~self.chart.clear", "~self.chart.shot", "known to be clear"),
+    ("dice-race", "Die(6,", "Die(7,", "more than six"),
+    ("digit-memory", "key != self._expected + 1", "key > self._expected + 1", "ends the game"),
+    ("number-guesser", "total <= MOST", "total < MOST", "honest answers"),
+    ("coin", "self.tails + die.value", "self.tails + 1", "tallied once"),
 ]
 
 
@@ -58,10 +63,7 @@ def test_a_planted_bug_is_found(name, old, new, claim, tmp_path, monkeypatch):
 
     (verdict,) = prove(getattr(mutant, kind.__name__, kind)(), tmp_path, only=claim).verdicts
     assert verdict.outcome == Outcome.FALSE
-    assert [value for _, value in pywellen.Waveform(str(verdict.vcd))["igroteka.claim_broken"].signal] == [
-        0,
-        1,
-    ]
+    assert changes(verdict.vcd, "igroteka.claim_broken")[-1][1] == 1
 
 
 class Boaster(Machine):

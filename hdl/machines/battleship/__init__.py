@@ -1,0 +1,5 @@
+"""Battleship, with the Russian fleet: ten ships that never touch."""
+
+from .machine import Battleship
+
+__all__ = ["Battleship"]

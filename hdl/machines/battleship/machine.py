@@ -1,0 +1,168 @@
+"""Dealing the fleets, and the course of a shot."""
+
+from dataclasses import dataclass
+
+from amaranth import Array, Cat, Const, Module, Mux, Signal
+
+from ...claims import Proof
+from ...panel import Machine, Panel, option
+from ...parts.chance import Die, seed_option
+from ...parts.players import player
+from ...parts.timer import Timer
+from .gunner import Gunner, claim_sensible_aim
+from .panel import FLEET, Shot, battleship_panel
+from .sea import SQUARE, WATER, Sea
+from .surveyor import Job, Surveyor
+
+
+class Battleship(Machine):
+    """Both sides share one surveyor, which works on the sea that is being dealt or shot at."""
+
+    @dataclass(frozen=True)
+    class Options(Machine.Options):
+        pace: int = option(400, "milliseconds before each of the automaton's shots", range(3001))
+        seed: int = seed_option()
+
+    def declare(self) -> Panel:
+        return battleship_panel()
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.yours = yours = Sea()
+        m.submodules.its = its = Sea()
+        m.submodules.surveyor = surveyor = Surveyor()
+        m.submodules.gunner = gunner = Gunner()
+        m.submodules.die = die = Die(2 ** (SQUARE.size + 1), self.options.seed)
+        m.submodules.pace = pace = Timer(self.options.pace)
+        bow, hull, job = surveyor.bow, surveyor.hull, surveyor.job
+        at_yours = Signal()  # Which sea is being worked on. In play, it is the automaton's turn.
+        begun = Signal()
+        afloat = Mux(at_yours, self.afloat, self.enemy_afloat)
+        water = WATER(Mux(at_yours, yours.water, its.water))
+        over = begun & ((self.afloat == 0) | (self.enemy_afloat == 0))
+        its_turn = at_yours & ~over
+        at = Signal(SQUARE)
+        m.d.comb += at.eq(bow)
+
+        def report(result: Shot | int) -> None:
+            with m.If(at_yours):
+                m.d.sync += [
+                    self.its_result.eq(result),
+                    gunner.wounded.eq(Mux(result == Shot.MISS, gunner.wounded, result == Shot.HIT)),
+                ]
+            with m.Else():
+                m.d.sync += self.your_result.eq(result)
+
+        def count(change: int) -> None:
+            m.d.sync += self.afloat.eq(self.afloat + Mux(at_yours, change, 0))
+            m.d.sync += self.enemy_afloat.eq(self.enemy_afloat + Mux(at_yours, 0, change))
+
+        with m.FSM() as course:
+            with m.State("wipe"):
+                m.d.sync += bow.eq(bow.as_value() + 1)
+                with m.If(bow.as_value().all()):
+                    m.next = "deal"
+            with m.State("deal"):  # Largest first, each anywhere that it fits: that never comes to a dead end.
+                m.d.comb += die.throw.eq(~die.busy & (afloat != len(FLEET)))
+                with m.If(afloat == len(FLEET)):
+                    m.d.sync += [at_yours.eq(~at_yours), gunner.plan.eq(die.value)]
+                    with m.If(at_yours):
+                        m.next = "wait"
+                with m.If(die.done):
+                    m.d.sync += [Cat(bow, hull.vertical).eq(die.value), job.eq(Job.FIT)]
+                    m.d.sync += hull.extra.eq(Array(size - 1 for size in FLEET)[afloat])
+                    m.next = "survey"
+            with m.State("wait"):
+                with m.If(self.new_game | self.redeal & ~begun):
+                    m.d.sync += Cat(bow, at_yours, begun, gunner.wounded, self.afloat, self.enemy_afloat, self.foul).eq(
+                        0
+                    )
+                    m.d.sync += Cat(self.your_result, self.its_result, self.its_shots, self.its_file, self.its_rank).eq(
+                        0
+                    )
+                    m.next = "wipe"
+                with m.Elif(its_turn & pace.done):
+                    m.next = "aim"
+                with m.Elif(self.square.any() & ~at_yours & ~over):
+                    m.d.sync += [bow.eq(self.square), self.foul.eq(1)]  # Until it is found to be a fair shot.
+                    with m.If(self.square[-1]):
+                        m.next = "look"
+            with m.State("aim"):
+                m.d.comb += [gunner.run.eq(1), at.eq(gunner.at)]
+                with m.If(gunner.found):
+                    m.d.sync += [
+                        Cat(self.its_file, self.its_rank).eq(at),
+                        self.its_shots.eq(self.its_shots + 1),
+                        bow.eq(at),
+                    ]
+                    m.next = "look"
+            with m.State("look"):
+                m.next = "strike"
+            with m.State("strike"):
+                m.next = "wait"
+                with m.If(~water.chart.shot):
+                    m.d.sync += [
+                        self.foul.eq(0),
+                        begun.eq(1),
+                        hull.eq(0),
+                        job.eq(Job.FIRE),
+                        surveyor.hit.eq(water.ship),
+                    ]
+                    report(Mux(water.ship, Shot.HIT, Shot.MISS))
+                    m.next = "survey"
+            with m.State("look again"):
+                m.next = "find the bow"
+            with m.State("find the bow"):
+                m.d.sync += [hull.eq(water.hull), job.eq(Job.COUNT)]
+                m.d.sync += bow.x.eq(bow.x - Mux(water.hull.vertical, 0, water.from_bow))
+                m.d.sync += bow.y.eq(bow.y - Mux(water.hull.vertical, water.from_bow, 0))
+                m.next = "survey"
+            with m.State("survey"):
+                m.d.comb += [surveyor.run.eq(1), at.eq(surveyor.at)]
+                with m.If(surveyor.done), m.Switch(job):
+                    with m.Case(Job.FIT):
+                        m.d.sync += job.eq(Job.LAUNCH)
+                        with m.If(surveyor.objects):
+                            m.next = "deal"
+                    with m.Case(Job.LAUNCH):
+                        count(1)
+                        m.next = "deal"
+                    with m.Case(Job.FIRE):
+                        m.next = "look again"
+                        with m.If(~surveyor.hit):
+                            m.d.sync += at_yours.eq(~at_yours)
+                            m.next = "wait"
+                    with m.Case(Job.COUNT):
+                        m.d.sync += job.eq(Job.SINK)
+                        with m.If(surveyor.objects):
+                            m.next = "wait"
+                    with m.Default():
+                        count(-1)
+                        report(Shot.SUNK)
+                        m.next = "wait"
+
+        waiting, wiping = course.ongoing("wait"), course.ongoing("wipe")
+        for sea, grid, chosen in (yours, self.fleet, at_yours), (its, self.enemy, ~at_yours):
+            m.d.comb += sea.at.eq(Mux(waiting, Cat(Const(0, 4) | grid.column, grid.row), at))
+            m.d.comb += [
+                sea.write.eq(wiping | surveyor.write & chosen),
+                sea.changed.eq(Mux(wiping, 0, surveyor.changed)),
+            ]
+            m.d.comb += grid.cell.eq(sea.view)
+        m.d.comb += [
+            yours.revealed.eq(1),
+            its.revealed.eq(over),
+            surveyor.water.eq(water),
+            gunner.chart.eq(yours.water.chart),
+            die.tick.eq(self.tick),
+            pace.tick.eq(self.tick),
+            pace.run.eq(waiting & its_turn),
+            self.turn.eq(player(at_yours, when=~over)),
+            self.winner.eq(player(at_yours, when=over)),
+            self.busy.eq(~waiting | its_turn & pace.done),
+            self.ready.eq(waiting & ~its_turn),
+        ]
+        return m
+
+    def claims(self, proof: Proof) -> None:
+        claim_sensible_aim(proof)

@@ -1,0 +1,92 @@
+"""Orlyonok-1 (Yuny Tekhnik, 1968, no. 9): a machine of chance events."""
+
+from dataclasses import dataclass
+
+from amaranth import Cat, Module, Mux
+from amaranth.lib import enum
+
+from ..claims import Proof
+from ..panel import SPACE, Button, Look, Machine, Number, Panel, State, option
+from ..parts.chance import Die, seed_option
+from ..parts.timer import Timer
+
+MOST = 9999
+
+
+class Side(enum.Enum, shape=2):  # type: ignore[call-arg]
+    NONE = 0
+    SPINNING = 1
+    HEADS = 2
+    TAILS = 3
+
+
+class Coin(Machine):
+    @dataclass(frozen=True)
+    class Options(Machine.Options):
+        pace: int = option(300, "milliseconds in the air", range(3001))
+        seed: int = seed_option()
+
+    def declare(self) -> Panel:
+        looks = {
+            Side.NONE: Look(""),
+            Side.SPINNING: Look(" -+- ", "grey"),
+            Side.HEADS: Look("HEADS", "yellow"),
+            Side.TAILS: Look("TAILS", "cyan"),
+        }
+        return Panel(
+            title="ORLYONOK-1: heads or tails",
+            rules=f"""
+                Toss a coin, and watch the tallies draw level.
+
+                The millisecond in which you press decides. It stops when a tally reaches {MOST}.
+            """,
+            controls={"toss": Button(SPACE, "toss")},
+            indicators={
+                "side": State(Side, looks),
+                "heads": Number(MOST, colour="yellow"),
+                "tails": Number(MOST),
+            },
+            picture=r"""
+                   .-------.
+                  /         \      heads {heads}
+                 |   {side}   |
+                  \         /      tails {tails}
+                   '-------'
+            """,
+            leds=["side=heads", "side=tails", "side=spinning"],
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.die = die = Die(2, self.options.seed)
+        m.submodules.flight = flight = Timer(self.options.pace)
+        spinning = self.side == Side.SPINNING
+        with m.If(self.toss & (self.heads != MOST) & (self.tails != MOST)):
+            m.d.sync += self.side.eq(Side.SPINNING)
+        with m.If(die.done):
+            m.d.sync += self.side.eq(Mux(die.value, Side.TAILS, Side.HEADS))
+            m.d.sync += [self.heads.eq(self.heads + ~die.value), self.tails.eq(self.tails + die.value)]
+        with m.If(self.new_game):
+            m.d.sync += Cat(self.side, self.heads, self.tails).eq(0)
+        m.d.comb += [
+            die.tick.eq(self.tick),
+            flight.tick.eq(self.tick),
+            flight.run.eq(spinning),
+            self.busy.eq(spinning & flight.done),
+            die.throw.eq(self.busy & ~die.busy),
+            self.ready.eq(~spinning),
+        ]
+        return m
+
+    def claims(self, proof: Proof) -> None:
+        lands = (proof.past(self.side) == Side.SPINNING) & (self.side != Side.SPINNING)
+        counted = [
+            tally == (proof.past(tally) + (lands & (self.side == side)))[: len(tally)]
+            for tally, side in ((self.heads, Side.HEADS), (self.tails, Side.TAILS))
+        ]
+        proof.claim(
+            "each toss is tallied once, on its own side",
+            Cat(counted).all(),
+            when=~proof.past(self.new_game),
+            witness=lands,
+        )

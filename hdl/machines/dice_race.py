@@ -1,0 +1,101 @@
+"""Who is faster? Two counters race by throws of a die."""
+
+from dataclasses import dataclass
+
+from amaranth import Array, Cat, Module, Mux, Signal
+
+from ..claims import Proof
+from ..panel import SPACE, Button, Grid, Lamp, Machine, Number, Panel, Toggle, option
+from ..parts.chance import Die, seed_option
+from ..parts.players import PLAYER, player
+from ..parts.timer import Timer
+
+FINISH = 30
+PIPS = [0o000, 0o020, 0o401, 0o421, 0o505, 0o525, 0o555]  # An octal digit to a row.
+PAUSE = 4  # Steps' worth of time before the automaton throws.
+
+
+class DiceRace(Machine):
+    @dataclass(frozen=True)
+    class Options(Machine.Options):
+        pace: int = option(100, "milliseconds for a counter to move a square", range(121))
+        seed: int = seed_option()
+
+    def declare(self) -> Panel:
+        return Panel(
+            title="WHO IS FASTER?",
+            rules=f"""
+                Race the automaton's counter over {FINISH} squares, by throws of a die.
+
+                A six throws again. Whoever reaches the finish first wins.
+            """,
+            controls={"throw": Button(SPACE, "throw"), "two_players": Toggle("t", "two players", kept=True)},
+            indicators={
+                "track": Grid(2, FINISH + 1, Lamp("@", ".")),
+                "first": Number(FINISH, colour="green"),
+                "second": Number(FINISH, colour="magenta"),
+                "die": Number(6),
+                "pips": Grid(3, 3, Lamp("o", " ", "white")),
+                "turn": PLAYER,
+                "winner": PLAYER,
+            },
+            picture="""
+                        0         5         10        15        20        25   finish
+                first   {track} {first}
+                second  {track} {second}
+
+                +-------+
+                | {pips} |    thrown   {die}      A six throws again.
+                | {pips} |    to throw {turn}
+                | {pips} |    winner   {winner}
+                +-------+    {two_players} two players
+            """,
+            leds=["turn=first", "turn=second", "winner=first", "winner=second"],
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.cube = cube = Die(6, self.options.seed)
+        m.submodules.pace = pace = Timer(self.options.pace)
+        second = Signal()
+        owed = Signal(range(7))
+        waited = Signal(range(PAUSE + 1))
+        over = (self.first == FINISH) | (self.second == FINISH)
+        moving, its_turn = owed.any() & ~over, second & ~self.two_players & ~over
+        beat = pace.done & (moving | its_turn) & ~cube.busy
+
+        with m.If(cube.done):
+            m.d.sync += [self.die.eq(cube.value + 1), owed.eq(cube.value + 1), waited.eq(0)]
+        with m.Elif(beat & moving):
+            m.d.sync += [self.first.eq(self.first + ~second), self.second.eq(self.second + second), owed.eq(owed - 1)]
+            m.d.sync += second.eq(second ^ ((owed == 1) & (self.die != 6)))
+        with m.Elif(beat):
+            m.d.sync += waited.eq(waited + 1)
+        with m.If(self.new_game):
+            m.d.sync += Cat(self.first, self.second, self.die, second, owed, waited).eq(0)
+
+        m.d.comb += [
+            cube.tick.eq(self.tick),
+            cube.throw.eq(~moving & Mux(its_turn, beat & (waited == PAUSE), self.throw & ~over)),
+            pace.tick.eq(self.tick),
+            pace.run.eq((moving | its_turn) & ~pace.done),
+            self.turn.eq(player(second, when=~over)),
+            self.winner.eq(player(self.second == FINISH, when=over)),
+            self.busy.eq(cube.busy | beat),
+            self.ready.eq(~(cube.busy | moving | its_turn)),
+        ]
+        m.d.sync += self.track.cell.eq(self.track.column == Mux(self.track.row, self.second, self.first))
+        face = Array(PIPS)[self.die]
+        m.d.sync += self.pips.cell.eq(face.word_select(self.pips.row, 3).bit_select(self.pips.column, 1))
+        return m
+
+    def claims(self, proof: Proof) -> None:
+        proof.claim("the die never shows more than six", self.die <= 6, witness=self.die == 6)
+        steps = [it - proof.past(it) for it in (self.first, self.second)]
+        turn = proof.past(self.turn).as_value()
+        proof.claim(
+            "only the counter whose turn it is moves, a square at a time",
+            Cat((step == 0) | (step == 1) & turn[side] for side, step in enumerate(steps)).all(),
+            when=~proof.past(self.new_game),
+            witness=steps[1] == 1,
+        )

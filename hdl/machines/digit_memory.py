@@ -1,0 +1,126 @@
+"""Remember the order of the digits."""
+
+from dataclasses import dataclass
+
+from amaranth import Cat, Module, Mux, Signal
+from amaranth.lib import enum
+
+from ..claims import Proof
+from ..panel import SPACE, Button, Grid, Keypad, Lamp, Look, Machine, Number, Panel, State, option
+from ..parts.chance import Die, seed_option
+from ..parts.tables import block_ram
+from ..parts.timer import Timer
+
+LONGEST = 30
+DIGITS = "0123456789"
+HIDDEN, BLANK = 10, 11
+
+
+class Phase(enum.Enum, shape=3):  # type: ignore[call-arg]
+    IDLE = 0
+    SHOWING = 1
+    TYPING = 2
+    WRONG = 3
+    COMPLETE = 4
+
+
+class DigitMemory(Machine):
+    @dataclass(frozen=True)
+    class Options(Machine.Options):
+        pace: int = option(500, "milliseconds to look at each digit", range(50, 3001))
+        seed: int = seed_option()
+
+    def __init__(self, **settings: object) -> None:
+        super().__init__(**settings)
+        self._expected = Signal(4, name="expected")
+
+    def declare(self) -> Panel:
+        digits = {it: Look(it, "yellow") for it in DIGITS} | {"hidden": Look("?", "grey"), "blank": Look(" ")}
+        phases = {
+            Phase.IDLE: Look("Press space to begin."),
+            Phase.SHOWING: Look("Remember them...", "yellow"),
+            Phase.TYPING: Look("Type them in order.", "green"),
+            Phase.WRONG: Look("Wrong. Space tries again.", "red"),
+            Phase.COMPLETE: Look("That is all it can hold!", "green"),
+        }
+        return Panel(
+            title="REMEMBER THE ORDER OF THE DIGITS",
+            rules=f"""
+                Repeat a row of digits that grows by one each time, up to {LONGEST}.
+
+                The row is hidden after a while, or as soon as you type. Your best length lasts until power-off.
+            """,
+            controls={"digit": Keypad(DIGITS, "a digit"), "start": Button(SPACE, "begin")},
+            indicators={
+                "digits": Grid(1, LONGEST, State(list(digits), digits)),
+                "cursor": Grid(1, LONGEST, Lamp("^", " ", "cyan")),
+                "phase": State(Phase, phases),
+                "length": Number(LONGEST),
+                "best": Number(LONGEST),
+            },
+            picture=f"""
+                +{"-" * (2 * LONGEST + 1)}+
+                | {{digits}} |
+                | {{cursor}} |
+                +{"-" * (2 * LONGEST + 1)}+
+                length {{length}}    best {{best}}    {{phase}}
+            """,
+            leds=["phase=showing", "phase=typing", "phase=wrong", "phase=complete"],
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.die = die = Die(len(DIGITS), self.options.seed)
+        m.submodules.pace = pace = Timer(self.options.pace)
+        append, recall = block_ram(m, "row", 4, 32)
+        typed = Signal(range(LONGEST + 1))
+        looked = Signal(range(LONGEST + 3))
+        key = Signal.like(self.digit)
+        checking = Signal()
+        showing = self.phase == Phase.SHOWING
+        playing = showing | (self.phase == Phase.TYPING)
+
+        with m.If(showing & pace.done):
+            m.d.sync += looked.eq(looked + 1)
+            with m.If(looked > self.length):
+                m.d.sync += self.phase.eq(Phase.TYPING)
+        with m.If(self.digit.any() & playing):
+            m.d.sync += [key.eq(self.digit), self.phase.eq(Phase.TYPING)]
+        with m.If(key.any()):  # The row is read in one cycle, and compared in the next.
+            m.d.sync += checking.eq(~checking)
+        with m.If(checking):
+            m.d.sync += key.eq(0)
+            with m.If(key != self._expected + 1):
+                m.d.sync += self.phase.eq(Phase.WRONG)
+            with m.Elif(typed + 1 != self.length):
+                m.d.sync += typed.eq(typed + 1)
+            with m.Else():
+                m.d.sync += self.best.eq(Mux(self.length > self.best, self.length, self.best))
+                m.d.sync += self.phase.eq(Phase.COMPLETE)
+                m.d.comb += die.throw.eq(self.length != LONGEST)
+        with m.If(self.start & ~playing | self.new_game):
+            m.d.sync += Cat(self.length, typed, self.phase).eq(0)
+            m.d.comb += die.throw.eq(self.start)
+        with m.If(die.done):
+            m.d.sync += [self.length.eq(self.length + 1), typed.eq(0), looked.eq(0), self.phase.eq(Phase.SHOWING)]
+
+        m.d.comb += [append.addr.eq(self.length), append.data.eq(die.value), append.en.eq(die.done)]
+        m.d.comb += [recall.addr.eq(Mux(self.busy, typed, self.digits.column)), self._expected.eq(recall.data)]
+        m.d.comb += [die.tick.eq(self.tick), pace.tick.eq(self.tick), pace.run.eq(showing & ~pace.done)]
+        m.d.comb += [self.busy.eq(die.busy | key.any() | showing & pace.done), self.ready.eq(~self.busy)]
+
+        cover = Signal(4)
+        hidden = (self.phase == Phase.TYPING) & (self.digits.column >= typed)
+        m.d.sync += cover.eq(Mux(self.digits.column >= self.length, BLANK, Mux(hidden, HIDDEN, 0)))
+        m.d.comb += self.digits.cell.eq(Mux(cover, cover, recall.data))
+        m.d.sync += self.cursor.cell.eq((self.cursor.column == typed) & (playing | (self.phase == Phase.WRONG)))
+        return m
+
+    def claims(self, proof: Proof) -> None:
+        proof.claim("the best length never falls", self.best >= proof.past(self.best), witness=self.best == 1)
+        key = proof.past(proof.past(proof.past(self.digit)))
+        proof.claim(
+            "a digit that differs from the stored one ends the game",
+            self.phase == Phase.WRONG,
+            when=key.any() & proof.past(self.phase == Phase.TYPING) & (key != proof.past(self._expected) + 1),
+        )

@@ -1,0 +1,163 @@
+"""Tic-tac-toe on a turning ring."""
+
+from dataclasses import dataclass
+
+from amaranth import Cat, Module, Mux, Signal
+from amaranth.lib import enum
+
+from ..claims import Proof
+from ..panel import Grid, Keypad, Lamp, Look, Machine, Panel, State, option
+
+RING = [1, 2, 3, 6, 9, 8, 7, 4]  # The keys of the outer squares, clockwise from a corner.
+ON_RING, CENTRE, OFF_BOARD = 8, 4, 1  # Flags in a key's value. A square of the ring adds its place.
+LINES = [(at, at + 1, (at + 2) % 8) for at in (0, 2, 4, 6)] + [(at, 8, at + 4) for at in range(4)]
+
+
+class Mark(enum.Enum, shape=2):  # type: ignore[call-arg]
+    EMPTY = 0
+    X = 1
+    O = 2  # noqa: E741
+
+
+class Result(enum.Enum, shape=2):  # type: ignore[call-arg]
+    NONE = 0
+    FIRST = 1
+    SECOND = 2
+    DRAW = 3
+
+
+class Rule(enum.Enum, shape=3):  # type: ignore[call-arg]
+    """One revolution for each, in this order."""
+
+    HUMAN = 0
+    BEATEN = 1
+    CENTRE = 2
+    WIN = 3
+    BLOCK = 4
+    FLANK = 5
+    SHADOW = 6
+    ANY = 7
+
+
+class TicTacToe(Machine):
+    """The eight outer squares turn past a single copy of the rules, which looks only at place 0.
+
+    After the centre, a win and a block, two short rules are enough never to miss or allow a fork. They
+    come from a search over such rules, and the tests walk every game to confirm them.
+    """
+
+    @dataclass(frozen=True)
+    class Options(Machine.Options):
+        first: str = option("human", "who begins, with x", ("human", "automaton"))
+        level: str = option("perfect", "whether it knows about forks", ("perfect", "beatable"))
+
+    def __init__(self, **settings: object) -> None:
+        super().__init__(**settings)
+        self._mine = Signal(9, name="mine")  # The ring, then the centre.
+        self._theirs = Signal(9, name="theirs")
+
+    def declare(self) -> Panel:
+        marks = {Mark.EMPTY: Look(" ", "grey"), Mark.X: Look("X", "green"), Mark.O: Look("O", "magenta")}
+        results = {
+            Result.NONE: Look("-", "grey"),
+            Result.FIRST: Look("X", "green"),
+            Result.SECOND: Look("O", "magenta"),
+        }
+        keys = {"5": CENTRE, "0": OFF_BOARD} | {str(key): ON_RING + at for at, key in enumerate(RING)}
+        return Panel(
+            title="TIC-TAC-TOE",
+            rules="""
+                Three in a row, against a ring of eight squares that turns past six rules.
+
+                The keys 1 to 9 are the squares in reading order. X begins.
+            """,
+            controls={"square": Keypad(keys, "mark a square", hint="1-9")},
+            indicators={
+                "cells": Grid(3, 3, State(Mark, marks), gap=" | "),
+                "foul": Lamp(colour="red"),
+                "winner": State(Result, results),
+            },
+            picture=f"""
+                 {{cells}}       1 2 3     you are {"X" if self.options.first == "human" else "O"}
+                ---+---+---
+                 {{cells}}       4 5 6     winner  {{winner}}
+                ---+---+---
+                 {{cells}}       7 8 9     {{foul}} foul
+            """,
+            leds=["foul", "winner=first", "winner=second", "winner=draw"],
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m, mine, theirs = Module(), self._mine, self._theirs
+        begins, perfect = self.options.first == "automaton", self.options.level == "perfect"
+        count = Signal(6)
+        place, rule = count[:3], Rule(count[3:])
+        key = Signal.like(self.square)
+        done = Signal()  # This turn needs no more rules.
+        won = Signal()
+        beaten = Signal()
+        taken = mine | theirs
+        if begins:  # It always opens in the centre.
+            m.d.comb += mine[8].eq(1)
+
+        # Whether a mark on place 0 would complete a line, for the side that this rule is about.
+        side = Signal(9)
+        m.d.comb += side.eq(Mux(rule == Rule.WIN, mine, theirs) if not perfect else Mux(count[3], mine, theirs))
+        line = side[8] & side[4] | Mux(place[0], side[1] & side[7], side[1] & side[2] | side[7] & side[6])
+        forks = {Rule.FLANK: mine[6], Rule.SHADOW: theirs[7] & ~taken[4]} if perfect else {}
+        wants = Cat(
+            (rule == it) & applies for it, applies in {Rule.WIN: line, Rule.BLOCK: line, Rule.ANY: 1, **forks}.items()
+        ).any()
+        free = ~done & ~taken[0]
+        marks, answers = free & (rule == Rule.HUMAN) & (key == Cat(place, 1)), free & wants & ~self.foul
+
+        with m.If(self.busy):
+            m.d.sync += [count.eq(count + 1), self.busy.eq(~count.all())]
+            m.d.sync += [
+                mine[:8].eq(Cat(mine[1:8], mine[0] | answers)),
+                theirs[:8].eq(Cat(theirs[1:8], theirs[0] | marks)),
+            ]
+            with m.If(marks):
+                m.d.sync += self.foul.eq(0)
+            with m.If(answers):
+                m.d.sync += [done.eq(1), won.eq(rule == Rule.WIN)]
+            if not begins:
+                with m.If(~taken[8] & (key[2:] == CENTRE >> 2)):
+                    m.d.sync += [theirs[8].eq(1), self.foul.eq(0)]
+                with m.If(~taken[8] & (rule == Rule.CENTRE) & ~self.foul):
+                    m.d.sync += [mine[8].eq(1), done.eq(1)]
+            if not perfect:
+                with m.If((rule == Rule.BEATEN) & theirs[0] & line):
+                    m.d.sync += [beaten.eq(1), done.eq(1)]
+        with m.Else():  # A key is a foul until it has made its mark.
+            m.d.sync += [key.eq(self.square), done.eq(0)]
+            with m.If(self.square.any() & (self.winner == Result.NONE)):
+                m.d.sync += [self.busy.eq(1), self.foul.eq(1)]
+        with m.If(self.new_game):
+            m.d.sync += Cat(mine[: 9 - begins], theirs, won, beaten, self.foul).eq(0)
+
+        drawn = taken.all() & ~won & ~beaten
+        first, second = (won, beaten) if begins else (beaten, won)
+        m.d.comb += [self.winner.eq(Cat(first | drawn, second | drawn)), self.ready.eq(~self.busy)]
+
+        x, o = (mine, theirs) if begins else (theirs, mine)
+        cells = [Cat(x[at], o[at]) for at in ([*RING, 5].index(key) for key in range(1, 10))]
+
+        def third(options: list[Signal], index: Signal) -> Signal:
+            return Mux(index[1], options[2], Mux(index[0], options[1], options[0]))
+
+        rows = [third(cells[at : at + 3], self.cells.column) for at in (0, 3, 6)]
+        m.d.sync += self.cells.cell.eq(third(rows, self.cells.row))
+        return m
+
+    def claims(self, proof: Proof) -> None:
+        mine, theirs = self._mine, self._theirs
+
+        def three(side: Signal) -> Signal:
+            return Cat(side[a] & side[b] & side[c] for a, b, c in LINES).any()
+
+        proof.claim("no square is marked twice", ~(mine & theirs).any(), witness=(mine | theirs).all())
+        its_win = self.winner == (Result.FIRST if self.options.first == "automaton" else Result.SECOND)
+        proof.claim("it says it has won exactly when it has", its_win == three(mine), when=self.ready, witness=its_win)
+        if self.options.level == "perfect":
+            proof.claim("it never loses", ~three(theirs), when=self.ready, witness=self.winner == Result.DRAW)
