@@ -3,71 +3,83 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
-from ..hdl.errors import Failure
+from ..hdl.errors import BadInput, Failure
 from ..hdl.panel import Machine
 from .cache import Files, cached, digest
 from .catalogue import Board
-from .registers import MARK, SNAPSHOT, with_registers
+from .families import ICE40
+from .registers import MARK, with_registers
 from .tools import Progress, ToolFailure, quietly, run_tool, tool_version, workshop
 from .top import Top
 from .verilog import TO_VERILOG
+from .wiring.lamp_test import LampTest
+from .wiring.pinmap import pin_map
+from .wiring.sheet import sheet
 
-RESOURCES = {"ICESTORM_LC": "logic cells", "ICESTORM_RAM": "block RAMs", "SB_IO": "pins"}
 # Yosys heeds this attribute in Verilog, but not on the ready-made read ports that Amaranth gives it.
 NO_RW_CHECK = "proc; memory_collect; setparam -set RD_COLLISION_X_MASK 1'1 a:no_rw_check"
-SMALLER = "-dffe_min_ce_use 4"  # By a few per cent.
 
 
 @dataclass(frozen=True)
 class Build:
-    files: Files  # The bitstream, its Verilog and its pin file.
+    files: Files  # The bitstream first, then its Verilog, its pin file and any wiring sheet.
     report: dict[str, Any]
     from_cache: bool
 
     @property
     def bitstream(self) -> bytes:
-        return self.files["top.bin"]
+        return next(iter(self.files.values()))
 
 
 class Design:
     """A machine on a board. Synthesis and layout are each cached by their input and the tools' versions."""
 
-    def __init__(self, machine: Machine, board: Board, progress: Progress = quietly) -> None:
-        self.machine, self.board, self._progress = machine, board, progress
+    def __init__(
+        self,
+        machine: Machine,
+        board: Board,
+        progress: Progress = quietly,
+        *,
+        wiring: str = "none",
+        lamp_test: bool = False,
+    ) -> None:
+        self.machine, self.board, self._progress, family = machine, board, progress, board.family
+        self.pins = pins = pin_map(machine.panel, board, wiring)
+        if lamp_test:
+            if wiring == "none":
+                raise BadInput("a lamp test needs a wired panel; add --wiring direct or --wiring shift")
+            machine = test = LampTest(pins, machine.baud)
+            pins = test.pins
         progress("Elaborating")
         platform = board.platform()
         self.clock_hz: int = round(platform.default_clk_frequency)
         plan = platform.build(
-            Top(machine),
+            Top(machine, board, pins),
             do_build=False,
             emit_src=False,
             script_after_read=f"design -save whole; {TO_VERILOG} top.v; design -load whole; {NO_RW_CHECK}; {MARK}",
-            synth_opts=f"{SMALLER} -run :map_luts",
-            script_after_synth=f"{SNAPSHOT}; synth_ice40 {SMALLER} -run map_luts:",
-            nextpnr_opts="--report report.json",
+            nextpnr_opts=f"--report report.json --freq {self.clock_hz / 1e6:g}",
+            **family.overrides,
         )
-        self._sources = {name: plan.files[name] for name in ("top.il", "top.ys", "top.pcf")}
-        self._commands = json.loads(plan.files["build_top.json"])["commands"]
+        self._sources = {name: plan.files[name] for name in ("top.il", "top.ys", family.pin_file)}
+        self._commands = [
+            reduce(lambda text, pair: text.replace(*pair), family.rewrites.items(), " ".join(command)).split()
+            for command in json.loads(plan.files["build_top.json"])["commands"]
+        ]
         self._placed = False
-        self._memory_bits = sum(
-            int(a) * int(b) for a, b in re.findall(r"memory width (\d+) size (\d+)", plan.files["top.il"])
-        )
 
     def netlist(self) -> Any:
-        """The cells that go into the bitstream, as a module of Yosys's JSON with its `registers`."""
+        """The iCE40 cells that go into the bitstream, as a module of Yosys's JSON with its `registers`."""
         return json.loads(self._synthesised()["netlist.json"])
 
     def build(self) -> Build:
-        if self._memory_bits > 2 * self.board.memory_bits:  # Hopeless, and synthesis would be slow to say so.
-            raise Failure(
-                f"the design does not fit the {self.board.name}: its tables hold {self._memory_bits:,} bits and the "
-                f"block RAMs {self.board.memory_bits:,}; make it smaller, or choose a larger --board"
-            )
+        self._check_memory()
         files = dict(cached(self._key(self._commands), self._lay_out))
         found = json.loads(files.pop("report.json"))
-        cells, brams = (found["utilization"][name] for name in ("ICESTORM_LC", "ICESTORM_RAM"))
+        cells, brams = (found["utilization"][name] for name in (self.board.family.cells, self.board.family.brams))
         report = {
             "board": self.board.name,
             "logic_cells": cells["used"],
@@ -78,44 +90,56 @@ class Design:
             "clock_mhz": self.clock_hz / 1e6,
             "baud": self.machine.baud,
         }
+        if self.pins.wiring != "none":
+            files |= sheet(self.machine.panel.title, self.board, self.pins)
         return Build(files, report, from_cache=not self._placed)
+
+    def _check_memory(self) -> None:
+        """Refuses what is hopeless, because synthesis would be slow to."""
+        sizes = re.findall(r"memory width (\d+) size (\d+)", self._sources["top.il"])
+        if (bits := sum(int(width) * int(depth) for width, depth in sizes)) > 2 * self.board.memory_bits:
+            raise self._too_large(f"its tables hold {bits:,} bits and the block RAMs {self.board.memory_bits:,}")
 
     def _key(self, commands: list[list[str]]) -> str:
         versions = [tool_version(command[0]) for command in commands]
-        return digest([*self._sources.values(), json.dumps(commands), *versions])
+        return digest([*self._sources.values(), json.dumps(commands), *versions, tool_version("igroteka")])
 
     def _synthesised(self) -> Files:
         def synthesise() -> Files:
             with workshop(self._sources) as folder:
                 run_tool(self._commands[0], folder, self._progress, "Synthesising")
-                files = {name: (folder / name).read_bytes() for name in ("top.json", "top.v")}
-                snapshot = json.loads((folder / "snapshot.json").read_bytes())
-                netlist = with_registers(json.loads(files["top.json"]), snapshot)
-                return {**files, "netlist.json": json.dumps(netlist).encode()}
+                files = {name: (folder / name).read_bytes() for name in (self.board.family.netlist, "top.v")}
+                if self.board.family is ICE40:
+                    snapshot = json.loads((folder / "snapshot.json").read_bytes())
+                    files["netlist.json"] = json.dumps(with_registers(json.loads(files["top.json"]), snapshot)).encode()
+                return files
 
         return cached(self._key(self._commands[:1]), synthesise)
 
     def _lay_out(self) -> Files:
-        self._placed = True
+        self._placed, family = True, self.board.family
         with workshop({**self._sources, **self._synthesised()}) as folder:
             try:
                 for command in self._commands[1:]:
                     run_tool(command, folder, self._progress, "Placing and routing")
             except ToolFailure as failure:
                 raise self._explained(failure) from None
-            return {name: (folder / name).read_bytes() for name in ("top.bin", "top.v", "top.pcf", "report.json")}
+            names = family.bitstream, "top.v", family.pin_file, "report.json"
+            return {name: (folder / name).read_bytes() for name in names}
 
     def _explained(self, failure: ToolFailure) -> Failure:
-        board = self.board.name
+        words = {self.board.family.cells: "logic cells", self.board.family.brams: "block RAMs"}
         for kind, used, available in re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", failure.log):
             if int(used) > int(available):
-                return Failure(
-                    f"the design does not fit the {board}: it needs {used} {RESOURCES.get(kind, kind)} "
-                    f"and there are {available}; make it smaller, or choose a larger --board"
-                )
+                return self._too_large(f"it needs {used} {words.get(kind, kind)} and there are {available}")
         if slow := re.search(r"ERROR: Max frequency.*: ([\d.]+) MHz \(FAIL at ([\d.]+) MHz", failure.log):
             return Failure(
-                f"the design misses timing on the {board}: it reaches {slow[1]} MHz and the clock is "
+                f"the design misses timing on the {self.board.name}: it reaches {slow[1]} MHz and the clock is "
                 f"{slow[2]} MHz; put a register in its longest path"
             )
         return failure
+
+    def _too_large(self, why: str) -> Failure:
+        return Failure(
+            f"the design does not fit the {self.board.name}: {why}; make it smaller, or choose a larger --board"
+        )

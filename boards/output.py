@@ -12,9 +12,10 @@ from filelock import FileLock
 from ..hdl.errors import BadInput
 from .build import Build
 from .cache import cache_folder, digest
+from .families import FAMILIES
 
 REPORT = "report.json"
-BITSTREAMS = ("top.bin",)
+BITSTREAMS = [family.bitstream for family in FAMILIES]
 
 
 class OutputFolder:

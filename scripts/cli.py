@@ -25,7 +25,15 @@ def takes_machine(command: Callable[..., None]) -> Callable[..., None]:
     return click.argument("machine")(settings(command))
 
 
-board_option = click.option("--board", default="icestick", show_default=True, help="The board to build for.")
+board_option = click.option("--board", default="icestick", show_default=True, help="See `igroteka boards`.")
+device_option = click.option("--device", metavar="PORT", help="Which of several boards: its serial port or number.")
+
+
+def takes_wiring(command: Callable[..., None]) -> Callable[..., None]:
+    wiring = click.option("--wiring", default="none", metavar="direct|shift", help="Add real lamps and switches.")
+    return wiring(
+        click.option("--lamp-test", is_flag=True, help="Walk the lamps and show the switches instead.")(command)
+    )
 
 
 def _load(name: str, settings: tuple[str, ...]) -> "Machine":
@@ -90,12 +98,12 @@ def play(machine: str, settings: tuple[str, ...], keys: str | None, gap: int | N
         play.live(loaded, **how)
 
 
-def _build(machine: "Machine", board: str) -> "Build":
+def _build(machine: "Machine", board: str, panel: dict[str, Any]) -> "Build":
     from ..boards.build import Design
     from ..boards.catalogue import find_board
 
     with progress() as step:
-        built = Design(machine, find_board(board), step).build()
+        built = Design(machine, find_board(board), step, **panel).build()
     click.echo(
         "{board}: {logic_cells} of {logic_cells_available} logic cells, {brams} of {brams_available} block RAMs, "
         "Fmax {fmax_mhz:.1f} MHz (clock {clock_mhz:g} MHz)".format(**built.report)
@@ -107,15 +115,16 @@ def _build(machine: "Machine", board: str) -> "Build":
 @igroteka.command()
 @takes_machine
 @board_option
+@takes_wiring
 @click.option("--out", type=FOLDER, default="build", show_default=True, help="Where to write.")
-def build(machine: str, settings: tuple[str, ...], board: str, out: Path) -> None:
+def build(machine: str, settings: tuple[str, ...], board: str, out: Path, **panel: Any) -> None:
     """Build a bitstream."""
     from ..boards.output import OutputFolder
 
     folder = OutputFolder(out)
     try:
         folder.clear()
-        built = _build(_load(machine, settings), board)
+        built = _build(_load(machine, settings), board, panel)
         folder.publish(built)
     finally:
         for path, backup in folder.moved.items():
@@ -126,18 +135,19 @@ def build(machine: str, settings: tuple[str, ...], board: str, out: Path) -> Non
 @igroteka.command()
 @takes_machine
 @board_option
-def flash(machine: str, settings: tuple[str, ...], board: str) -> None:
+@takes_wiring
+@device_option
+def flash(machine: str, settings: tuple[str, ...], board: str, device: str | None, **panel: Any) -> None:
     """Build if needed, and program the board."""
-    from ..boards import flash
     from ..boards.catalogue import find_board
+    from ..boards.flash import Programmer
 
     loaded = _load(machine, settings)
-    find_board(board)
-    programmer = flash.find_programmer()
-    built = _build(loaded, board)
+    programmer = Programmer(find_board(board), device)
+    built = _build(loaded, board, panel)
     with progress() as step:
         step("Programming")
-        flash.flash(programmer, built.bitstream)
+        programmer.flash(built.bitstream)
     click.echo(f"Flashed. Play it with --port auto, or in any serial terminal at {loaded.baud} baud.")
 
 
@@ -203,6 +213,29 @@ def solve(
         chosen = condition_of(where, list(loaded.unknowns))
     found = answers.solve(loaded, chosen)
     click.echo(solve.as_json(found) if as_json else "\n".join(solve.report(found)))
+
+
+@igroteka.command()
+def boards() -> None:
+    """Name the boards."""
+    from .describe import print_boards
+
+    print_boards()
+
+
+@igroteka.command()
+@board_option
+@device_option
+def doctor(board: str, device: str | None) -> None:
+    """Say what stands between this computer and a flashed board."""
+    from ..boards.catalogue import find_board
+    from ..boards.doctor import examine
+
+    findings = list(examine(find_board(board), device))
+    for fine, text in findings:
+        click.echo(click.style("ok       " if fine else "problem  ", fg="green" if fine else "red") + printable(text))
+    if not all(it.fine for it in findings):
+        raise Failure(f"the {board} cannot be flashed yet; see the problems above")
 
 
 def main() -> None:

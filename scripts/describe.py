@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.table import Table
 
+from ..boards.catalogue import BOARDS, Board
+from ..boards.wiring.pinmap import header_pins
 from ..hdl.machines import CATALOGUE, machine_class
 from ..hdl.panel import Machine
 from ..hdl.panel.options import allowed
@@ -63,3 +65,13 @@ def print_verdicts(report: "Report") -> None:
     if report.shortened:
         changes = ", ".join(f"{ms} ms to {ticks}" for ms, ticks in report.shortened.items())
         print(f"Delays were shrunk to the fewest ticks that keep their order: {changes}.")
+
+
+def print_boards() -> None:
+    def row(board: Board) -> list[object]:
+        platform = board.platform()
+        programmers = " or ".join(it.split()[0] for it in board.programmers)
+        family = board.family.name + (f", extra {board.family.extra}" if board.family.extra else "")
+        return [board.name, family, f"{platform.default_clk_frequency / 1e6:g}", len(header_pins(board)), programmers]
+
+    print_table(["board", "chip", "MHz", "pins", "programmer"], map(row, BOARDS.values()))

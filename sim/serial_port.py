@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 import serial
 
-from ..boards.usb import console_port
+from ..boards.doctor import console_port, permission_cure
 from ..hdl.console.protocol import HOLD_MS, Command
 from ..hdl.errors import Failure
 from ..hdl.panel import Machine
@@ -56,7 +56,7 @@ def _why(error: Exception) -> str:
     if code in (errno.EBUSY, errno.EAGAIN) or "Access is denied" in str(error):
         return "it is busy; close the other program that has it open"
     if code == errno.EACCES:
-        return "no permission; join the group that owns it (often dialout) and log in again"
+        return f"no permission; join the group that owns it (often dialout), or {permission_cure()}"
     if code == errno.ENOENT:
         return "there is no such port; plug the board in, or try --port auto"
     return f"it is not a usable serial port ({error})"

@@ -1,14 +1,15 @@
 """The console: a cabinet on a serial line, so that any terminal is its front panel."""
 
 from amaranth import Module, Mux, ResetInserter, Signal, Value
-from amaranth.lib import wiring
+from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..panel import Machine
 from ..parts.timer import Prescaler
 from ..parts.uart import Receiver, Transmitter
 from .cabinet import Cabinet
-from .printer import Message, Printer
+from .contacts import touch_layout
+from .printer import GLANCE, Message, Printer
 from .protocol import HOLD_MS, QUIET_MS, Command
 from .queue import KeyQueue
 
@@ -18,13 +19,17 @@ class Console(wiring.Component):
 
     It redraws after every change and on any key. After a driver's restart sequence it holds time
     instead, and prints only what the driver asks for: see `protocol`.
+
+    A wired panel sends its contacts on `touch`, and must send them all again after `afresh`. It reads
+    the machine's grids through `glance`.
     """
 
     def __init__(self, machine: Machine, clock_hz: int) -> None:
         self.machine = machine
         self._cycles_per_ms = round(clock_hz / 1000)
         self._divisor = round(clock_hz / machine.baud)
-        super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1)})
+        panel = {"touch": In(stream.Signature(touch_layout(machine.panel))), "afresh": Out(1), "glance": In(GLANCE)}
+        super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1), **panel})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -55,7 +60,12 @@ class Console(wiring.Component):
         take = Signal()
 
         talking = held & (stale | ~printer.message.ready)
-        idle = ~(tick | take | cabinet.busy | restarting | talking)
+        unoccupied = ~(tick | take | cabinet.touch.valid | cabinet.busy | restarting | talking)
+        touching = self.touch.valid & cabinet.touch.ready
+        idle = unoccupied & ~touching
+        m.d.sync += [cabinet.touch.valid.eq(unoccupied & touching), cabinet.touch.payload.eq(self.touch.payload)]
+        m.d.comb += [self.touch.ready.eq(unoccupied & touching), printer.glance.eq(self.glance)]
+        m.d.comb += self.afresh.eq(restarting | self.machine.new_game)
         waiting = (is_key | is_command(Command.SETTLE)) & ~cabinet.ready
         time_passes = due & (~held | queue.oldest.valid & (waiting | is_command(Command.TICK)))
         m.d.sync += tick.eq(idle & time_passes)

@@ -1,13 +1,15 @@
 """The screen printer: runs the picture's bytecode from block RAM, one indicator bit at a time."""
 
 from amaranth import Cat, Module, Mux, Signal, Value
-from amaranth.lib import enum, stream, wiring
+from amaranth.lib import data, enum, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..panel import Grid, Machine
 from ..parts.tables import block_rom
 from .bytecode import JUMP, ROW, TEST, Op
 from .program import COLUMN_NUMBER, DIGITS, ROW_NUMBER, Program, is_large
+
+GLANCE = data.StructLayout({"now": 1, "row": 5, "column": 7})
 
 
 class Message(enum.Enum, shape=2):  # type: ignore[call-arg]
@@ -20,12 +22,15 @@ class Message(enum.Enum, shape=2):  # type: ignore[call-arg]
 
 class Printer(wiring.Component):
     """Takes a `message` when idle and sends it on `text`. It reads the ports of `machine`, and drives
-    the addresses of its grids; while the machine is busy it pauses.
+    the addresses of its grids; while the machine is busy it pauses, and so it does while a `glance`
+    takes those addresses.
     """
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        super().__init__({"message": In(stream.Signature(Message)), "text": Out(stream.Signature(8))})
+        super().__init__(
+            {"message": In(stream.Signature(Message)), "glance": In(GLANCE), "text": Out(stream.Signature(8))}
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -38,7 +43,8 @@ class Printer(wiring.Component):
         column = Signal(range(max((grid.columns for grid in grids.values()), default=1)))
         digits = Signal(4 * program.digits)
         for name in grids:
-            m.d.comb += [machine.port(name).row.eq(row), machine.port(name).column.eq(column)]
+            m.d.comb += machine.port(name).row.eq(Mux(self.glance.now, self.glance.row, row))
+            m.d.comb += machine.port(name).column.eq(Mux(self.glance.now, self.glance.column, column))
         sources = {ROW_NUMBER: row, COLUMN_NUMBER: column, DIGITS: digits, **self._indicators()}
         probes = Signal(len(program.probes))
         m.d.comb += probes.eq(Cat(sources[source][bit] for source, bit in program.probes))
@@ -58,7 +64,7 @@ class Printer(wiring.Component):
         with m.If(~printing):
             m.d.sync += [printing.eq(self.message.valid), address.eq(self.message.payload.as_value() << 1)]
         with m.Elif(~fetched):
-            m.d.sync += fetched.eq(~machine.busy)
+            m.d.sync += fetched.eq(~machine.busy & ~self.glance.now)
         with m.Elif(self.text.valid):
             with m.If(self.text.ready):
                 m.d.sync += [self.text.valid.eq(0), fetched.eq(0), address.eq(address + 1)]

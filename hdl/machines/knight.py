@@ -49,15 +49,15 @@ class Knight(Machine):
                 Whoever brings the knight to h8 wins.
             """,
             controls={
-                "plug": Choice(SQUARES, "move the plug"),
+                "plug": Choice(SQUARES, "move the plug", wired=[it for group in GROUPS for it in group]),
                 "button": Button(SPACE, "automaton's move", held=True),
             },
             indicators={
                 **{name: Lamp(colour="cyan") for group in GROUPS for name in group},
                 **{name: Lamp() for name in ANSWERS},
-                "lost": Lamp("You lost", "", "red"),
+                "lost": Lamp("You lost", "", "red", beside="h8"),
                 **{name: Lamp("[#]", "[ ]", "orange") for name in sorted(CHAIN)},
-                "board": Grid(8, 8, State(Square, looks), gap=""),
+                "board": Grid(8, 8, State(Square, looks), gap="", wired=False),
             },
             picture="""
                   +------------------------+     your move                      answer

@@ -54,7 +54,7 @@ class Stepper(Machine):
             indicators={
                 "position": Number(POSITIONS - 1),
                 **{f"lamp{n}": Lamp("O", ".") for n in objects},
-                "wiper": Grid(1, POSITIONS, Lamp("^", " ", "cyan")),
+                "wiper": Grid(1, POSITIONS, Lamp("^", " ", "cyan"), wired=False),
                 "magnet": Lamp(colour="orange"),
                 "foul": Lamp(colour="red"),
                 "turn": PLAYER,

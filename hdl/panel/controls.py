@@ -12,6 +12,7 @@ from .indicators import Lamp, Scalar, State
 SPACE = " "  # Enter does the same.
 UP, DOWN, RIGHT, LEFT = "↑↓→←"
 ARROWS = UP + DOWN + RIGHT + LEFT  # In the order of their escape sequences, A to D.
+KEY_NAMES = {SPACE: "space", UP: "up", DOWN: "down", LEFT: "left", RIGHT: "right"}
 
 
 class Control:
@@ -65,11 +66,17 @@ class Keypad(Control):
 
 
 class Choice(Control):
-    """A plug or rotary switch. It holds the index of the position typed last; a new game selects 0."""
+    """A plug or rotary switch. It holds the index of the position typed last; a new game selects 0.
 
-    def __init__(self, positions: Sequence[str], about: str, *, shown: State | None = None) -> None:
+    On a wired panel only the positions in `wired` have contacts, if that is given.
+    """
+
+    def __init__(
+        self, positions: Sequence[str], about: str, *, shown: State | None = None, wired: Sequence[str] = ()
+    ) -> None:
         super().__init__(((word, index) for index, word in enumerate(positions)), about)
         self.positions = list(positions)
+        self.contacts = [self.positions.index(it) for it in wired or positions]
         self.shown = shown or State(self.positions)
         self.shape = self.shown.shape
 
@@ -86,5 +93,4 @@ def spell(controls: Iterable[Control]) -> str:
             return f"{words[0]}-{words[-1]}"
     if len(words) > 8:
         return f"{words[0]}..{words[-1]}"
-    names = {SPACE: "space", UP: "up", DOWN: "down", LEFT: "left", RIGHT: "right"}
-    return "/".join(names.get(word, word) for word in words)
+    return "/".join(KEY_NAMES.get(word, word) for word in words)

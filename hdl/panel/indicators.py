@@ -59,10 +59,10 @@ class _Listed(Scalar):
 
 
 class Lamp(_Listed):
-    """One bit: `on` in `colour`, or `off` in grey."""
+    """One bit: `on` in `colour`, or `off` in grey. On a wired panel it may hang `beside` another lamp."""
 
-    def __init__(self, on: str = "(*)", off: str = "( )", colour: str = "yellow") -> None:
-        self.colour = colour
+    def __init__(self, on: str = "(*)", off: str = "( )", colour: str = "yellow", *, beside: str = "") -> None:
+        self.colour, self.beside = colour, beside
         super().__init__(1, {0: Look(off, "grey"), 1: Look(on, colour)})
 
     def describe(self) -> str:
@@ -124,15 +124,16 @@ class Grid:
     """A table of `cell`s, with `gap` between those of a row, read through an address port.
 
     The port's `cell` shows the one at `row` and `column` a cycle later, provided the machine was not busy.
-    In a picture, each `{name}` stands for the next row.
+    In a picture, each `{name}` stands for the next row. Unless `wired`, it is for the screen only.
     """
 
     MOST_ROWS = 32
 
-    def __init__(self, rows: int, columns: int, cell: Scalar, *, gap: str = " ") -> None:
+    def __init__(self, rows: int, columns: int, cell: Scalar, *, gap: str = " ", wired: bool = True) -> None:
         if not (1 <= rows <= self.MOST_ROWS and columns >= 1):
             raise BadInput(f"a grid has 1 to {self.MOST_ROWS} rows and a column, not {rows} by {columns}")
         self.rows, self.columns, self.cell, self.gap = rows, columns, cell, Look(gap, "grey")
+        self.wired = wired
         self.width = columns * (cell.width + len(gap)) - len(gap)
 
     def looks(self, row: Sequence[int]) -> list[Look]:

@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from amaranth import Cat, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import enum
@@ -16,6 +17,8 @@ from .circuit import MINUS, PLUS, Link
 from .network import Network
 from .panel import FAULTS, circuit_panel, fault_names, identifiers
 from .reader import read_circuit
+
+PARTS: dict[str, Any] = {"relay": Relay, "selector": Selector}
 
 
 class Level(enum.Enum, shape=2):  # type: ignore[call-arg]
@@ -42,8 +45,8 @@ class RelayCircuit(Machine):
         with blaming(str(path)):
             self._network = Network(circuit)
             super().__init__(**settings)
-        self._parts = {name: Relay(**circuit.loads[name].settings) for name in circuit.named("relay")}
-        self._parts |= {name: Selector(**circuit.loads[name].settings) for name in circuit.named("selector")}  # type: ignore[arg-type]
+        self._fed = {name: Signal(name=f"{self.panel.ports[name]}_fed") for name in circuit.loads}
+        self._magnets = {name: Signal(name=f"{self.panel.ports[name]}_magnet") for name in circuit.named("selector")}
         self._levels = {node: Signal(Level, name=name) for node, name in identifiers(circuit.nodes, []).items()}
         self._faults = {name: Signal(name=f"{name}_now") for name in list(FAULTS)[1:]}
 
@@ -64,9 +67,7 @@ class RelayCircuit(Machine):
 
     def _works(self, owner: str, position: int | None) -> Value:
         """Whether the make contacts of a relay, control or position are closed."""
-        if isinstance(part := self._parts.get(owner), Selector) and position is None:
-            return ~part.interrupter
-        return self.port(owner) if position is None else self.port(owner) == position
+        return self._magnets.get(owner, self.port(owner)) if position is None else self.port(owner) == position
 
     def elaborate(self, platform: object) -> Module:
         m, network = Module(), self._network
@@ -78,15 +79,21 @@ class RelayCircuit(Machine):
 
         for node, level in self._levels.items():
             nodes.d.comb += level.eq(Mux(self.fuse, 0, Cat(value[network.takes[it][node]] for it in (PLUS, MINUS))))
-        for name, on in network.on.items():
-            if part := self._parts.get(name):
-                m.submodules[f"{self._circuit.loads[name].kind}_{self.panel.ports[name]}"] = ResetInserter(
-                    self.new_game
-                )(part)
-                m.d.comb += [part.tick.eq(self.tick), part.coil.eq(value[on] & ~self.fuse)]
-                m.d.comb += self.port(name).eq(part.position if isinstance(part, Selector) else part.armature)
+        moving = []
+        for name, load in self._circuit.loads.items():
+            fed, port = self._fed[name], self.port(name)
+            m.d.comb += fed.eq(value[network.on[name]] & ~self.fuse)
+            if load.kind == "lamp":
+                m.d.comb += port.eq(fed)
+                continue
+            part = PARTS[load.kind](**load.settings)
+            m.submodules[f"{load.kind}_{self.panel.ports[name]}"] = ResetInserter(self.new_game)(part)
+            m.d.comb += [part.tick.eq(self.tick), part.coil.eq(fed)]
+            moving.append(part.moving)
+            if load.kind == "selector":
+                m.d.comb += [port.eq(part.position), self._magnets[name].eq(~part.interrupter)]
             else:
-                m.d.comb += self.port(name).eq(value[on] & ~self.fuse)
+                m.d.comb += port.eq(part.armature)
 
         short = value[network.short]
         for now, fault in zip(
@@ -94,7 +101,7 @@ class RelayCircuit(Machine):
         ):
             m.d.comb += now.eq(fault & ~self.fuse & ~self.new_game & (fault is short or ~short))
         m.d.comb += self.busy.eq(Cat(self._faults.values()).any())
-        m.d.comb += self.ready.eq(~self.busy & ~Cat(part.moving for part in self._parts.values()).any())
+        m.d.comb += self.ready.eq(~self.busy & ~Cat(moving).any())
         m.d.sync += self.fuse.eq(self.busy | self.fuse & ~self.new_game)
 
         series = [[value[it] for it in loads.values()] for loads in (network.first_in_series, network.last_in_series)]
@@ -121,7 +128,7 @@ class RelayCircuit(Machine):
         def level(read: Read) -> faults.Level:
             return lambda node: Level(read(self._levels[node])).name.lower()
 
-        powered = Cat(self._parts[it].coil if it in self._parts else self.port(it) for it in circuit.loads).any()
+        powered = Cat(self._fed.values()).any()
         explanations = {
             "short": ("shorts the supply", lambda read: faults.short_circuit(circuit, closed(read))),
             "series": ("puts loads in series", lambda read: faults.loads_in_series(circuit, closed(read), level(read))),

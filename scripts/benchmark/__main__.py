@@ -2,12 +2,13 @@
 
 import click
 
+from .boards import boards
 from .commands import commands
 from .gates import gates
 from .heaps import heaps
 from .relays import relays
 
-BENCHMARKS = {it.__name__: it for it in (gates, heaps, relays, commands)}
+BENCHMARKS = {it.__name__: it for it in (gates, heaps, relays, commands, boards)}
 
 
 @click.command()
