@@ -10,17 +10,14 @@ from ..hdl.errors import BadInput, Failure
 from ..hdl.panel import Machine
 from .cache import Files, cached, digest
 from .catalogue import Board
-from .families import ICE40
-from .registers import MARK, with_registers
+from .families import ICE40, PREPARE
+from .registers import with_registers
 from .tools import Progress, ToolFailure, quietly, run_tool, tool_version, workshop
 from .top import Top
 from .verilog import TO_VERILOG
 from .wiring.lamp_test import LampTest
 from .wiring.pinmap import pin_map
 from .wiring.sheet import sheet
-
-# Yosys heeds this attribute in Verilog, but not on the ready-made read ports that Amaranth gives it.
-NO_RW_CHECK = "proc; memory_collect; setparam -set RD_COLLISION_X_MASK 1'1 a:no_rw_check"
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,7 @@ class Design:
             Top(machine, board, pins),
             do_build=False,
             emit_src=False,
-            script_after_read=f"design -save whole; {TO_VERILOG} top.v; design -load whole; {NO_RW_CHECK}; {MARK}",
+            script_after_read=f"design -save whole; {TO_VERILOG} top.v; design -load whole; {PREPARE}",
             nextpnr_opts=f"--report report.json --freq {self.clock_hz / 1e6:g}",
             **family.overrides,
         )
@@ -110,8 +107,7 @@ class Design:
                 run_tool(self._commands[0], folder, self._progress, "Synthesising")
                 files = {name: (folder / name).read_bytes() for name in (self.board.family.netlist, "top.v")}
                 if self.board.family is ICE40:
-                    snapshot = json.loads((folder / "snapshot.json").read_bytes())
-                    files["netlist.json"] = json.dumps(with_registers(json.loads(files["top.json"]), snapshot)).encode()
+                    files["netlist.json"] = with_registers(folder)
                 return files
 
         return cached(self._key(self._commands[:1]), synthesise)

@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from .registers import SNAPSHOT
+from .registers import MARK, SNAPSHOT
 
+# Yosys heeds this attribute in Verilog, but not on the ready-made read ports that Amaranth gives it.
+NO_RW_CHECK = "proc; memory_collect; setparam -set RD_COLLISION_X_MASK 1'1 a:no_rw_check"
+PREPARE = f"{NO_RW_CHECK}; {MARK}"
 SMALLER = "-dffe_min_ce_use 4"  # By a few per cent.
 
 

@@ -1,5 +1,6 @@
 """The `igroteka` command. Each subcommand imports what it uses, so that `--help` starts at once."""
 
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -155,13 +156,15 @@ def flash(machine: str, settings: tuple[str, ...], board: str, device: str | Non
 @takes_machine
 @click.argument("file", type=FILE)
 def export(machine: str, settings: tuple[str, ...], file: Path) -> None:
-    """Write the bare machine as Verilog (FILE.v)."""
-    from ..boards.verilog import to_verilog
-
-    if file.suffix.lower() != ".v":
-        raise BadInput(f"cannot tell what to write to {file}; end its name in .v for Verilog")
+    """Write the bare machine as Verilog (FILE.v), or a playable web page (FILE.html)."""
+    if file.suffix.lower() == ".v":
+        from ..boards.verilog import to_verilog as convert
+    elif file.suffix.lower() in (".html", ".htm"):
+        from .page import to_html as convert
+    else:
+        raise BadInput(f"cannot tell what to write to {file}; end its name in .v for Verilog, or .html for a page")
     with progress() as step:
-        text = to_verilog(_load(machine, settings), step)
+        text = convert(_load(machine, settings), step)
     file.write_text(text, encoding="utf-8")
     click.echo(printable(f"Wrote {file}"))
 
@@ -239,6 +242,9 @@ def doctor(board: str, device: str | None) -> None:
 
 
 def main() -> None:
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):  # Unwind, to restore the terminal and remove temporary folders.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
     try:
         sys.exit(igroteka(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

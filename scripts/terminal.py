@@ -66,9 +66,6 @@ def show(text: str) -> None:
 @contextmanager
 def full_screen() -> Iterator[ReadKeys]:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # Even if the parent ignored it.
-    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
     with _keyboard() as read:
         try:
             show("\x1b[?1049h\x1b[?25l\x1b[?7l")  # The spare screen, no cursor, no wrapping.

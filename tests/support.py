@@ -4,6 +4,7 @@ import os
 import re
 import select
 import shutil
+import signal
 import subprocess
 import time
 from functools import cache
@@ -118,6 +119,7 @@ class Session:
             stdin=self.slave,
             stdout=self.slave,
             stderr=self.slave,
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # The tests may run under nohup.
             env={**os.environ, "LINES": "30", "COLUMNS": "80", "NO_COLOR": ""},
         )
 

@@ -61,6 +61,7 @@ class Bachet(Machine):
                 | {{lamps}} |   to move    {{turn}}
                 | {{lamps}} |   winner     {{winner}}
                 +---------------------------------------------------+
+
                 {{foul}} foul      {{two_players}} two players
             """,
             leds=TURN_LEDS,

@@ -46,12 +46,12 @@ class Coin(Machine):
                 "heads": Number(MOST, colour="yellow"),
                 "tails": Number(MOST),
             },
-            picture=r"""
-                   .-------.
-                  /         \      heads {heads}
-                 |   {side}   |
-                  \         /      tails {tails}
-                   '-------'
+            picture="""
+                +-----------+
+                |           |    heads {heads}
+                |   {side}   |
+                |           |    tails {tails}
+                +-----------+
             """,
             leds=["side=heads", "side=tails", "side=spinning"],
         )

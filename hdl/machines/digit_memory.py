@@ -11,7 +11,7 @@ from ..parts.chance import Die, seed_option
 from ..parts.tables import block_ram
 from ..parts.timer import Timer
 
-LONGEST = 30
+LONGEST = 20
 DIGITS = "0123456789"
 HIDDEN, BLANK = 10, 11
 
@@ -63,6 +63,7 @@ class DigitMemory(Machine):
                 | {{digits}} |
                 | {{cursor}} |
                 +{"-" * (2 * LONGEST + 1)}+
+
                 length {{length}}    best {{best}}    {{phase}}
             """,
             leds=["phase=showing", "phase=typing", "phase=wrong", "phase=complete"],

@@ -6,7 +6,7 @@ from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import enum
 
 from ..claims import Proof
-from ..panel import SPACE, Button, Choice, Grid, Lamp, Look, Machine, Panel, State
+from ..panel import SPACE, Button, Choice, Grid, Lamp, Look, Machine, Panel, State, art
 from ..parts.relay import Relay
 
 SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
@@ -14,6 +14,8 @@ SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
 GROUPS = [("b4", "d2"), ("c5", "c7", "e3", "g3"), ("d6", "d8", "f4", "h4")]
 ANSWERS = ["f6", "g7", "h8"]
 CHAIN = ["p1", "p3", "p2", "p5", "p4"]  # Each relay is fed through the one before it.
+HORSE = "M2.4 9h5.8C8.4 5.5 8 2.2 5 1.7L4.6 .6L3.9 1.7L1.4 4.9l.9 1L4.7 4.8C4.6 6.2 2.6 6.8 2.4 9z"
+PLUS = "M4.4 2.6h1.2v1.8h1.8v1.2H5.6v1.8H4.4V5.6H2.6V4.4h1.8z"
 
 
 class Square(enum.Enum, shape=2):  # type: ignore[call-arg]
@@ -34,10 +36,10 @@ class Knight(Machine):
 
     def declare(self) -> Panel:
         looks = {
-            Square.EMPTY: Look(" . ", "grey"),
-            Square.OPEN: Look(" + ", "green"),
-            Square.ANSWER: Look("(N)", "yellow"),
-            Square.PLUG: Look("[N]", "cyan"),
+            Square.EMPTY: Look(" . ", "grey", "M0 0"),
+            Square.OPEN: Look(" + ", "green", PLUS),
+            Square.ANSWER: Look("(N)", "yellow", HORSE),
+            Square.PLUG: Look("[N]", "cyan", art.BLOCK + HORSE),
         }
         return Panel(
             title="THE KNIGHT: five relays",
@@ -57,7 +59,14 @@ class Knight(Machine):
                 **{name: Lamp() for name in ANSWERS},
                 "lost": Lamp("You lost", "", "red", beside="h8"),
                 **{name: Lamp("[#]", "[ ]", "orange") for name in sorted(CHAIN)},
-                "board": Grid(8, 8, State(Square, looks), gap="", wired=False),
+                "board": Grid(
+                    8,
+                    8,
+                    State(Square, looks),
+                    gap="",
+                    wired=False,
+                    keys=lambda row, column: SQUARES[8 * column + 7 - row],
+                ),
             },
             picture="""
                   +------------------------+     your move                      answer

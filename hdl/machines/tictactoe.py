@@ -6,7 +6,7 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import enum
 
 from ..claims import Proof
-from ..panel import Grid, Keypad, Lamp, Look, Machine, Panel, State, option
+from ..panel import Grid, Keypad, Lamp, Look, Machine, Panel, State, art, option
 
 RING = [1, 2, 3, 6, 9, 8, 7, 4]  # The keys of the outer squares, clockwise from a corner.
 ON_RING, CENTRE, OFF_BOARD = 8, 4, 1  # Flags in a key's value. A square of the ring adds its place.
@@ -57,7 +57,11 @@ class TicTacToe(Machine):
         self._theirs = Signal(9, name="theirs")
 
     def declare(self) -> Panel:
-        marks = {Mark.EMPTY: Look(" ", "grey"), Mark.X: Look("X", "green"), Mark.O: Look("O", "magenta")}
+        marks = {
+            Mark.EMPTY: Look(" ", "grey"),
+            Mark.X: Look("X", "green", art.CROSS),
+            Mark.O: Look("O", "magenta", art.RING),
+        }
         results = {
             Result.NONE: Look("-", "grey"),
             Result.FIRST: Look("X", "green"),
@@ -73,7 +77,7 @@ class TicTacToe(Machine):
             """,
             controls={"square": Keypad(keys, "mark a square", hint="1-9")},
             indicators={
-                "cells": Grid(3, 3, State(Mark, marks), gap=" | "),
+                "cells": Grid(3, 3, State(Mark, marks), gap=" | ", keys=lambda row, column: str(3 * row + column + 1)),
                 "foul": Lamp(colour="red"),
                 "winner": State(Result, results),
             },

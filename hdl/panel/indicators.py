@@ -1,6 +1,7 @@
 """What a machine shows. Each value has its own fixed-width text, so a screen can be read back."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum
 from typing import Any
 
@@ -45,7 +46,7 @@ class _Listed(Scalar):
         self.shape = shape
         self.raws = list(looks)
         self.width = max(len(look.text) for look in looks.values())
-        self._looks = {raw: Look(look.text.ljust(self.width), look.colour) for raw, look in looks.items()}
+        self._looks = {raw: replace(look, text=look.text.ljust(self.width)) for raw, look in looks.items()}
         self._by_text = {look.text: raw for raw, look in self._looks.items()}
         for raw, look in self._looks.items():
             if self._by_text[look.text] != raw:
@@ -125,15 +126,25 @@ class Grid:
 
     The port's `cell` shows the one at `row` and `column` a cycle later, provided the machine was not busy.
     In a picture, each `{name}` stands for the next row. Unless `wired`, it is for the screen only.
+    `keys` gives, by row and column, what a click on the web page types.
     """
 
     MOST_ROWS = 32
 
-    def __init__(self, rows: int, columns: int, cell: Scalar, *, gap: str = " ", wired: bool = True) -> None:
+    def __init__(
+        self,
+        rows: int,
+        columns: int,
+        cell: Scalar,
+        *,
+        gap: str = " ",
+        wired: bool = True,
+        keys: Callable[[int, int], str] | None = None,
+    ) -> None:
         if not (1 <= rows <= self.MOST_ROWS and columns >= 1):
             raise BadInput(f"a grid has 1 to {self.MOST_ROWS} rows and a column, not {rows} by {columns}")
         self.rows, self.columns, self.cell, self.gap = rows, columns, cell, Look(gap, "grey")
-        self.wired = wired
+        self.wired, self.keys = wired, keys
         self.width = columns * (cell.width + len(gap)) - len(gap)
 
     def looks(self, row: Sequence[int]) -> list[Look]:

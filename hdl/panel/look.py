@@ -22,6 +22,8 @@ COLOURS = {
 class Look:
     text: str
     colour: str = "plain"
+    art: str = ""  # On the web page this shape stands for the text, with a `letter` on it. See `art`.
+    letter: str = ""
 
     def __post_init__(self) -> None:
         if not (self.text.isascii() and self.text.isprintable()):

@@ -4,11 +4,12 @@ import click
 
 from .boards import boards
 from .commands import commands
+from .engines import engines
 from .gates import gates
 from .heaps import heaps
 from .relays import relays
 
-BENCHMARKS = {it.__name__: it for it in (gates, heaps, relays, commands, boards)}
+BENCHMARKS = {it.__name__: it for it in (gates, engines, heaps, relays, commands, boards)}
 
 
 @click.command()

@@ -19,6 +19,9 @@ COMMANDS = [
     "build knight",
     "prove knight",
     "export knight knight.v",
+    "export knight knight.html",
+    "play ghosts --keys a --gap 5000",
+    "build ghosts",
 ]
 
 

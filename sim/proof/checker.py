@@ -9,9 +9,9 @@ from math import inf
 from os import cpu_count
 from pathlib import Path
 
-from amaranth import Cat, ClockDomain, Fragment, Module, Signal
-from amaranth.back import rtlil
+from amaranth import Cat, Fragment, Module, Signal
 
+from ...boards.netlist import without_reset
 from ...boards.tools import Progress, run_tool, workshop
 
 Trace = list[int]  # The free input in each cycle, up to the one in which the signal is high.
@@ -39,11 +39,10 @@ def search(
 ) -> list[Trace | None]:
     """For each goal a trace that reaches it, or `NEVER`, or None if `seconds` did not decide it."""
     m = Module()
-    m.domains.sync = domain = ClockDomain(reset_less=True)
     m.submodules.design = design
     goal = Signal(len(goals))
     m.d.sync += goal.eq(Cat(goals))  # A cycle late, because the solver gives no verdict on a constant.
-    source = rtlil.convert(m, ports=[domain.clk, free, goal], emit_src=False)
+    source = without_reset(m, [free, goal])
     with workshop({"design.il": source, "aiger.ys": TO_AIGER, "logic.v": SOME_LOGIC}) as folder:
         run_tool(["yosys", "-q", "-l", "log", "aiger.ys"], folder, progress, "Proving")
         inputs = re.findall(r"^input (\d+) (\d+) free$", (folder / "design.map").read_text(), re.MULTILINE)

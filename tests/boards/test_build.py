@@ -1,11 +1,13 @@
 import json
 import os
+import signal
+import subprocess
 import sys
 
 import pytest
 
 from igroteka.boards.cache import cached
-from tests.support import assert_refused, built, igroteka
+from tests.support import IGROTEKA, assert_refused, built, igroteka
 
 HOPELESS = """
 from amaranth import Cat, Module, Signal
@@ -111,3 +113,34 @@ class TestFlash:
     def test_a_failed_verify(self, tmp_path):
         env = stand_in(tmp_path, "iceprog", "print('Found difference between flash and file!'); sys.exit(3)")
         assert_refused(igroteka("flash", "knight", env=env), 1, "Found difference")
+
+
+def start_build(machine, folder):
+    environment = {**os.environ, "IGROTEKA_CACHE": str(folder / "cache"), "TMPDIR": str(folder)}
+    command = [*IGROTEKA, "build", machine]
+    return subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
+    )
+
+
+@pytest.mark.parametrize("number", ["SIGTERM", "SIGKILL"])
+def test_an_interrupted_build_leaves_no_bitstream_and_spoils_no_cache(tmp_path, number):
+    igroteka("build", "knight", cwd=tmp_path)
+    with start_build("coin", tmp_path) as process:
+        next(line for line in process.stdout if "Placing" in line)
+        os.killpg(process.pid, getattr(signal, number))
+    assert not list((tmp_path / "build").iterdir())
+    assert number == "SIGKILL" or not list(tmp_path.glob("igroteka-*"))
+    with start_build("coin", tmp_path) as process:
+        process.communicate()
+    assert (tmp_path / "build/top.bin").read_bytes() == built("coin").bitstream
+
+
+def test_builds_at_once_leave_one_whole_result(tmp_path):
+    for process in [start_build(name, tmp_path) for name in ("coin", "door", "coin")]:
+        with process:
+            process.communicate()
+        assert process.returncode == 0
+    report = json.loads((tmp_path / "build/report.json").read_text())
+    (winner,) = (it for it in map(built, ["coin", "door"]) if it.report["logic_cells"] == report["logic_cells"])
+    assert {it.name: it.read_bytes() for it in (tmp_path / "build").glob("top.*")} == winner.files

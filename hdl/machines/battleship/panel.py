@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 from amaranth.lib import enum
 
-from ...panel import SPACE, Button, Grid, Keypad, Lamp, Look, Number, Panel, State
+from ...panel import SPACE, Button, Grid, Keypad, Lamp, Look, Number, Panel, State, art
 from ...parts.players import PLAYER, TURN_LEDS
 from .sea import SIDE, View
 
@@ -22,12 +22,12 @@ class Shot(enum.Enum, shape=2):  # type: ignore[call-arg]
 
 def battleship_panel() -> Panel:
     views = {
-        View.WATER: Look("~", "blue"),
-        View.CLEAR: Look(".", "grey"),
-        View.MISS: Look("o", "cyan"),
-        View.SHIP: Look("#", "white"),
-        View.HIT: Look("*", "yellow"),
-        View.SUNK: Look("X", "red"),
+        View.WATER: Look("~", "blue", "M1.5 5.5q1.75-2 3.5 0t3.5 0v-1q-1.75 2-3.5 0t-3.5 0z"),
+        View.CLEAR: Look(".", "grey", art.DOT),
+        View.MISS: Look("o", "cyan", art.RING),
+        View.SHIP: Look("#", "white", "M.5 .5h9v9h-9z"),
+        View.HIT: Look("*", "yellow", art.BURST),
+        View.SUNK: Look("X", "red", art.CROSS),
     }
     results = {
         Shot.NONE: Look(""),
@@ -59,7 +59,8 @@ def battleship_panel() -> Panel:
             "redeal": Button(SPACE, "other fleets, before a shot"),
         },
         indicators={
-            **{name: Grid(SIDE, SIDE, State(View, views)) for name in ("fleet", "enemy")},
+            "fleet": Grid(SIDE, SIDE, State(View, views)),
+            "enemy": Grid(SIDE, SIDE, State(View, views), keys=lambda row, column: f"{FILES[column]}{row}"),
             **{name: Number(len(FLEET)) for name in ("afloat", "enemy_afloat")},
             **{name: State(Shot, results) for name in ("your_result", "its_result")},
             "its_file": State(FILES),

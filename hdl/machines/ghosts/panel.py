@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from amaranth.lib import enum
 
-from ...panel import DOWN, LEFT, RIGHT, UP, Button, Grid, Keypad, Look, Number, Panel, State, Toggle
+from ...panel import DOWN, LEFT, RIGHT, UP, Button, Grid, Keypad, Look, Number, Panel, State, Toggle, art
 from .layout import Layout
 from .shapes import Cell
 
@@ -24,28 +24,31 @@ class Mode(enum.Enum, shape=2):  # type: ignore[call-arg]
     FRIGHTENED = 2
 
 
+SHEET = "M.5 9.8V4.7a4.5 4.5 0 0 1 9 0v5.1L8 8.4L6.5 9.8L5 8.4L3.5 9.8L2 8.4z"
+EYES = art.disc(1.2, 3.2, 4.4) + art.disc(1.2, 6.8, 4.4)
+SIGHT = "M5 -1l6 6l-6 6l-6-6z"
 LOOKS = {
-    Cell.BLINKY: Look("BB", "red"),
-    Cell.PINKY: Look("PP", "magenta"),
-    Cell.INKY: Look("II", "cyan"),
-    Cell.CLYDE: Look("CC", "orange"),
-    Cell.PLAYER_UP: Look("\\/", "yellow"),
-    Cell.PLAYER_LEFT: Look(">)", "yellow"),
-    Cell.PLAYER_DOWN: Look("/\\", "yellow"),
-    Cell.PLAYER_RIGHT: Look("(<", "yellow"),
-    Cell.FRIGHTENED: Look("ww", "green"),
-    Cell.RECOVERING: Look("WW", "white"),
-    Cell.EYES: Look('""', "white"),
-    Cell.CAUGHT: Look("**", "yellow"),
+    Cell.BLINKY: Look("BB", "red", SHEET, "B"),
+    Cell.PINKY: Look("PP", "magenta", SHEET, "P"),
+    Cell.INKY: Look("II", "cyan", SHEET, "I"),
+    Cell.CLYDE: Look("CC", "orange", SHEET, "C"),
+    Cell.PLAYER_UP: Look("\\/", "yellow", "M5 5L2 1.4A4.7 4.7 0 1 0 8 1.4z"),
+    Cell.PLAYER_LEFT: Look(">)", "yellow", "M5 5L1.4 2A4.7 4.7 0 1 1 1.4 8z"),
+    Cell.PLAYER_DOWN: Look("/\\", "yellow", "M5 5L2 8.6A4.7 4.7 0 1 1 8 8.6z"),
+    Cell.PLAYER_RIGHT: Look("(<", "yellow", "M5 5L8.6 2A4.7 4.7 0 1 0 8.6 8z"),
+    Cell.FRIGHTENED: Look("ww", "green", SHEET + EYES),
+    Cell.RECOVERING: Look("WW", "white", SHEET, "!"),
+    Cell.EYES: Look('""', "white", EYES),
+    Cell.CAUGHT: Look("**", "yellow", art.BURST),
     Cell.EMPTY: Look("  "),
-    Cell.DOOR: Look("--", "magenta"),
-    Cell.DOT: Look(". "),
-    Cell.ENERGISER: Look("()", "white"),
-    Cell.WALL: Look("##", "blue"),
-    Cell.BLINKY_TARGET: Look("+b", "red"),
-    Cell.PINKY_TARGET: Look("+p", "magenta"),
-    Cell.INKY_TARGET: Look("+i", "cyan"),
-    Cell.CLYDE_TARGET: Look("+c", "orange"),
+    Cell.DOOR: Look("--", "magenta", "M0 4h10v2H0z"),
+    Cell.DOT: Look(". ", "plain", art.DOT),
+    Cell.ENERGISER: Look("()", "white", art.BALL),
+    Cell.WALL: Look("##", "blue", art.BLOCK),
+    Cell.BLINKY_TARGET: Look("+b", "red", SIGHT, "b"),
+    Cell.PINKY_TARGET: Look("+p", "magenta", SIGHT, "p"),
+    Cell.INKY_TARGET: Look("+i", "cyan", SIGHT, "i"),
+    Cell.CLYDE_TARGET: Look("+c", "orange", SIGHT, "c"),
 }
 STATUSES = {
     Status.READY: Look("steer to go", "yellow"),

@@ -55,6 +55,7 @@ class Targeting(wiring.Component):
             corner = Value.cast(self.who).matches(*(who for who, far in enumerate(corners) if far))
             if not self._arcade and axis == "x":
                 corner |= clyde & ~self.scatter  # The article has him retreat to the bottom right.
-            chased = self.player[axis] + lead + Mux(inky, gap[axis], 0)
+            chased = Signal(self.target[axis].shape(), name=f"chased_{axis}")
+            m.d.sync += chased.eq(self.player[axis] + lead + Mux(inky, gap[axis], 0))
             m.d.comb += self.target[axis].eq(Mux(self.scatter | shy, Mux(corner, max(corners), 0), chased))
         return m

@@ -46,7 +46,9 @@ def heaps_panel(plan: Plan) -> Panel:
         "",
         "   ".join(f"heap {name} {{{name}}}" for name in game.heaps)
         + "".join(f"     start {name} = {{start{number}}}" for number, name in enumerate(letters, 1)),
-        "class  {outlook}{moves}   for the side to move: Wk wins, and Lk loses, in k moves",
+        "class  {outlook}{moves}",
+        "",
+        "For the side to move, Wk wins in k moves and Lk loses in k.",
         "",
         menu,
         "",

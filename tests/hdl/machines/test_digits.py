@@ -24,7 +24,7 @@ def row(bench):
 
 def test_a_wrong_digit_is_caught_at_every_place():
     bench = Bench(DigitMemory(), "gates")
-    for place in range(30):
+    for place in range(20):
         bench.type(" ")
         while len(digits := row(bench)) <= place:
             bench.type(digits)
@@ -32,9 +32,9 @@ def test_a_wrong_digit_is_caught_at_every_place():
         bench.type(digits[:place] + str((int(digits[place]) + 1 + place % 9) % 10))
         assert (bench["phase"], bench["cursor"][0].index(1), bench["best"]) == ("wrong", place, place)
     bench.type(" ")
-    for _ in range(30):
+    for _ in range(20):
         bench.type(row(bench))
-    assert (bench["phase"], bench["best"]) == ("complete", 30)
+    assert (bench["phase"], bench["best"]) == ("complete", 20)
 
 
 def test_the_row_hides_and_the_best_outlives_a_new_game(play):

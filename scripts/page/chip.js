@@ -1,0 +1,51 @@
+// The compiled netlist. An event, in or out, is [cycle, word of pins, value].
+class Chip {
+  constructor(exports, machine, onChange) {
+    this.exports = exports;
+    this.inputs = machine.inputs;
+    this.onChange = onChange;
+    this.memory = new Uint32Array(exports.memory.buffer);
+    this.words = [];
+    this.cycle = 0;
+  }
+
+  static async load(machine, onChange) {
+    const bytes = Uint8Array.from(atob(machine.wasm), (it) => it.charCodeAt(0));
+    return new Chip((await WebAssembly.instantiate(bytes)).instance.exports, machine, onChange);
+  }
+
+  value({ offset, width, signed }) {
+    const top = (this.words[offset >> 5] ?? 0) << (32 - width - (offset & 31));
+    return signed ? top >> (32 - width) : top >>> (32 - width);
+  }
+
+  // Gives each of `levels` to the inputs for a cycle, then leaves the last. `each` hears of every such cycle.
+  run(cycles, levels, each = () => {}) {
+    this.memory.set([...levels.flatMap((level, at) => [at, 0, level]), cycles, 0, 0], this.exports.stimulus / 4);
+    const [done, logged] = this.exports.run(cycles);
+    let heard = 0;
+    for (let at = this.exports.log / 4, left = logged; left--; at += 3) {
+      while (heard < Math.min(this.memory[at], levels.length)) each(heard++);
+      this.words[this.memory[at + 1]] = this.memory[at + 2];
+      this.onChange(this.cycle + this.memory[at], this.memory[at + 1]);
+    }
+    while (heard < levels.length) each(heard++);
+    this.cycle += done;
+  }
+
+  type(bytes) {
+    this.run(bytes.length + 1, [...bytes.map((it) => (it << this.inputs.key) | (1 << this.inputs.pressed)), 0]);
+  }
+
+  // A grid's cells in reading order, or null while the machine is computing.
+  read(grid) {
+    const hold = 1 << this.inputs.hold;
+    this.run(200, [hold]);
+    if (!(this.words[0] & 1)) return null;
+    const addresses = Array.from({ length: grid.rows * grid.columns }, (_, at) =>
+      hold | (Math.floor(at / grid.columns) << this.inputs.row) | (at % grid.columns << this.inputs.column));
+    const cells = [];
+    this.run(addresses.length, addresses, () => cells.push(this.value(grid)));
+    return cells;
+  }
+}

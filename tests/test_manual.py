@@ -1,0 +1,42 @@
+"""The manual's commands and code run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.boards.test_build import stand_in
+from tests.support import ROOT, igroteka
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^ *```{language}\n(.*?)^ *```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda it: it.stem)
+def test_a_page(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    environment = stand_in(tmp_path, "iceprog", "")
+    commands = [shlex.split(it, comments=True) for block in blocks(page, "sh") for it in re.split("\n|&&", block)]
+    for words in commands:
+        if words[:1] == ["igroteka"] and "--port" not in words:  # That one is tested against a stand-in board.
+            done = igroteka(*words[1:], cwd=tmp_path, env=environment)
+            assert done.returncode == 0, (words, done.stderr)
+    for code in blocks(page, "python"):
+        subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    for rules in blocks(page, "toml"):
+        (tmp_path / "game.toml").write_text(rules)
+        assert igroteka("solve", "game.toml", cwd=tmp_path).returncode == 0
+    for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists()
+
+
+def test_the_tutorial_is_the_example_and_has_30_lines():
+    (code,) = blocks(ROOT / "docs/own-machine.md", "python")
+    assert code in (ROOT / "examples/traffic_light.py").read_text()
+    assert len(code.splitlines()) <= 30
