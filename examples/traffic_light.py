@@ -21,12 +21,8 @@ class Crossing(Machine):
         m = Module()
         m.submodules.relay = relay = Relay(pick=1000, drop=3000)
         m.d.sync += self.asked.eq((self.asked | self.button) & ~relay.armature)
-        m.d.comb += [
-            relay.tick.eq(self.tick),
-            relay.coil.eq(self.asked),
-            self.walk.eq(relay.armature),
-            self.ready.eq(~relay.moving & ~self.asked),
-        ]
+        m.d.comb += [relay.tick.eq(self.tick), relay.coil.eq(self.asked)]
+        m.d.comb += [self.walk.eq(relay.armature), self.ready.eq(~relay.moving & ~self.asked)]
         return m
 
     def claims(self, proof: Proof) -> None:

@@ -84,8 +84,10 @@ def report(answers: Answers) -> Iterator[str]:
     yield "Unlucky: some first move lets the second player end the game and win."
     if any(map(answers.cut_off, answers.countings)):
         yield "+ The range cuts this set off: it has larger members."
+    if not answers.is_whole:
+        yield "The range has no end, and the search stopped before the sets did: any of them may have larger members."
     if (answers.ranks == UNKNOWN).any():
-        yield "Unknown: the positions go on beyond the search, and no short win exists."
+        yield "Unknown: the positions go on beyond the search, and nothing within it decides."
     if answers.ranges:
         yield ""
         yield from _map(answers)

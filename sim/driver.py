@@ -16,6 +16,7 @@ from ..hdl.console.protocol import (
 )
 from ..hdl.errors import Failure
 from ..hdl.panel import Machine, Raw
+from ..hdl.parts.timer import CYCLES_PER_MS
 
 SILENCE_MS = 2000  # A console that is working says something sooner than this,
 LONGEST_MS = 4 * PATIENCE_MS  # and finishes any one request sooner than this.
@@ -42,7 +43,7 @@ class Line(Protocol):
 class ConsoleEngine:
     def __init__(self, machine: Machine, line: Line) -> None:
         self._picture, self._line = machine.panel.picture, line
-        self._silence_ms = SILENCE_MS + machine.longest_busy // 12_000
+        self._silence_ms = SILENCE_MS + machine.longest_busy // CYCLES_PER_MS
         self.now = 0
         self._settled = False
         self._raws: dict[str, Raw] | None = None  # The screen, if it is still true.

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from ..hdl.console.cabinet import Cabinet
 from ..hdl.errors import Failure
 from ..hdl.panel import Grid, Machine, Raw, Scalar
+from ..hdl.parts.timer import CYCLES_PER_MS
 from .stepping import Simulation
 from .traces import Tracer
 from .waveform import Recorder
 
-CYCLES_PER_MS = 12_000
 # A pipeline may run on for this long without saying `busy`; a free-running counter is cut short here.
 SPARE_CYCLES = 16
 

@@ -6,7 +6,7 @@ from itertools import product
 from amaranth import Shape, Value
 
 from ...hdl.console.contacts import Contact
-from ...hdl.panel import Choice, Grid, Keypad, Lamp, Number, Panel, Scalar, State
+from ...hdl.panel import Choice, Grid, Lamp, Number, Panel, Scalar, State
 from ...hdl.panel.controls import KEY_NAMES
 
 MOST_IN_A_GRID = 128  # Lights. A larger grid stays on the console's screen.
@@ -30,14 +30,10 @@ def contacts_of(panel: Panel) -> list[Contact]:
     """A keypad gets a button for each value that a word gives."""
     contacts = []
     for name, control in panel.controls.items():
-        words = {value: KEY_NAMES.get(word, word) for word, value in reversed(control.words)}
-        if isinstance(control, Choice):
-            contacts += [Contact(f"{name} {words[value]}", name, value) for value in control.contacts]
-        elif isinstance(control, Keypad):
-            values = dict.fromkeys(value for _, value in control.words)
-            contacts += [Contact(f"{name} {words[value]}", name, value) for value in values]
-        else:
-            contacts.append(Contact(name, name, 1))
+        words = control.first_words()
+        for value in control.contacts if isinstance(control, Choice) else words:
+            label = f"{name} {KEY_NAMES.get(words[value], words[value])}" if len(words) > 1 else name
+            contacts.append(Contact(label, name, value))
     return contacts
 
 

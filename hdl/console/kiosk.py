@@ -5,11 +5,11 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..panel import Grid, Machine
-from ..parts.timer import Prescaler
+from ..parts.timer import CYCLES_PER_MS, Prescaler
 from .cabinet import Cabinet
 from .queue import KeyQueue
 
-CYCLES_PER_MS, WORD = 12_000, 32
+WORD = 32
 INPUTS = data.StructLayout({"key": 8, "pressed": 1, "hold": 1, "row": 5, "column": 7})
 
 

@@ -34,6 +34,7 @@ class Answers:
 
     def __init__(self, game: Game, ranges: Ranges, where: Tree = 1) -> None:
         self.game, self.ranges, self.where = game, ranges, where
+        self.is_whole = True  # False if an endless range was given up while its sets still grew.
         unknowns = every_start(ranges)
         check_defined(unknowns, where, True, "--where")
         chosen = unknowns.test(where)
@@ -110,17 +111,21 @@ def solve(game: Game, where: Tree = 1) -> Answers:
         for name, (low, high) in game.unknowns.items()
     }
     answers = Answers(game, ranges, where)
-    with suppress(BadInput):  # A wider range that is past a limit ends the search, and `cut_off` tells of it.
-        while endless:
+    if answers.graph.overflowed and (answers.ranks == UNKNOWN).all():
+        raise BadInput(f"no start is decided within the limit of the search, after {answers.table.size:,} positions")
+    answers.is_whole = not endless
+    with suppress(BadInput):  # A wider range is past a limit.
+        while not answers.is_whole:
             ranges = _widened(answers.ranges, endless, _reach(game))
-            if _count(ranges) > (MOST_WIDENED if answers.short_wins() else MOST_POSITIONS):
-                ranges = _widened(answers.ranges, endless, 2)
-            wider = Answers(game, ranges, where)
-            if wider.short_wins() == answers.short_wins() and (wider.short_wins() or _count(ranges) > MOST_WIDENED):
+            if _count(ranges) > MOST_WIDENED and answers.ranges[next(iter(endless))].stop > 64 * span:
                 break
-            if _count(ranges) > MOST_WIDENED and answers.short_wins() and _count(ranges) > 64 * span:
-                return wider
-            answers = wider
+            wider = Answers(game, ranges, where)
+            if wider.short_wins() == answers.short_wins() and (
+                answers.short_wins() or wider.ranks.size == answers.ranks.size > 0
+            ):
+                answers.is_whole = True
+            else:
+                answers, wider.is_whole = wider, False
     return answers
 
 

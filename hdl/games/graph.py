@@ -26,6 +26,7 @@ class Graph:
     after: Array  # By move and position: where it leads, or NO_MOVE.
     open: Array  # By position: whether the search stopped before trying its moves.
     starts: Array  # The number of each start.
+    overflowed: bool  # Whether it was a limit that stopped the search.
 
 
 def explore(game: Game, starts: Array) -> Graph:
@@ -55,7 +56,7 @@ def explore(game: Game, starts: Array) -> Graph:
     left = positions.count - done
     after = np.concatenate([*tables, np.full((len(game.moves), left), NO_MOVE, np.int32)], axis=1)
     unopened = ~np.concatenate([*tried, np.zeros(left, bool)])
-    return Graph(positions.columns[:, : positions.count], after, unopened, numbers)
+    return Graph(positions.columns[:, : positions.count], after, unopened, numbers, left > 0)
 
 
 def _expand(game: Game, batch: Batch, near: Array, positions: Positions) -> Array:

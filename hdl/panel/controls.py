@@ -31,6 +31,13 @@ class Control:
             if not (word and word.isprintable()):
                 raise BadInput(f"{word!r} cannot be typed; a key is a printable character or an arrow")
 
+    def first_words(self) -> dict[int, str]:
+        """One word for each value that the control can give."""
+        found: dict[int, str] = {}
+        for word, value in self.words:
+            found.setdefault(value, word)
+        return found
+
     def member(self) -> wiring.Member:
         return In(self.shape)
 
@@ -79,6 +86,11 @@ class Choice(Control):
         self.contacts = [self.positions.index(it) for it in wired or positions]
         self.shown = shown or State(self.positions)
         self.shape = self.shown.shape
+
+
+def as_typed(word: str) -> str:
+    """With each arrow as the escape sequence that a terminal sends."""
+    return word.translate({ord(arrow): f"\x1b[{letter}" for arrow, letter in zip(ARROWS, "ABCD", strict=True)})
 
 
 def spell(controls: Iterable[Control]) -> str:

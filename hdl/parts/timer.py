@@ -6,6 +6,8 @@ from amaranth.lib.wiring import In, Out
 
 from ..claims import ticks
 
+CYCLES_PER_MS = 12_000  # Where there is no board to say: the iCEstick's.
+
 
 def reached(count: Value, goal: int) -> Value:
     """`count == goal`, for a counter that starts at 0 and never passes `goal`: only its one bits matter."""

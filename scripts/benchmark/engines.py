@@ -15,7 +15,13 @@ KEYS, LIVE_MS, FRAME_MS = 20, 3200, 16
 def _script(name: str, engine: str, count: int) -> float:
     with Bench(load(name), engine) as bench:
         keys = random_keys(bench.machine, random.Random(1), count)
-        return timed(lambda: [(bench.type(it), dict(bench)) for it in keys])[0] * 1000 / count
+
+        def play() -> None:
+            for word in keys:
+                bench.type(word)
+                dict(bench)
+
+        return timed(play)[0] * 1000 / count
 
 
 def _live(name: str, engine: str) -> float:

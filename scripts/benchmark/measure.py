@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from ...hdl.panel import DOWN, LEFT, RIGHT, UP, Machine
+from ...hdl.panel import Machine
+from ...hdl.panel.controls import as_typed
 
 T = TypeVar("T")
 Rows = Iterable[Sequence[object]]  # The first is the heading.
@@ -24,6 +25,5 @@ def best_of(runs: int, job: Callable[[], object]) -> float:
 def random_keys(machine: Machine, chance: random.Random, count: int) -> list[str]:
     """Words that mean something to the machine, with a new game now and then."""
     words = [[word for word, _ in control.words] for control in machine.panel.controls.values()]
-    arrows = str.maketrans({UP: "\x1b[A", DOWN: "\x1b[B", RIGHT: "\x1b[C", LEFT: "\x1b[D"})
     weights = [4] * (len(words) - 1) + [1]  # A new game is the last control.
-    return [chance.choice(it).translate(arrows) for it in chance.choices(words, weights, k=count)]
+    return [as_typed(chance.choice(it)) for it in chance.choices(words, weights, k=count)]

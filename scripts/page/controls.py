@@ -4,17 +4,11 @@ from html import escape
 from itertools import product
 
 from ...hdl.panel import Button, Control, Grid, Panel, Toggle
-from ...hdl.panel.controls import ARROWS, KEY_NAMES, spell
-
-SEQUENCES = str.maketrans({arrow: f"\x1b[{letter}" for arrow, letter in zip(ARROWS, "ABCD", strict=True)})
-
-
-def sequence(word: str) -> str:
-    return word.translate(SEQUENCES)
+from ...hdl.panel.controls import ARROWS, KEY_NAMES, as_typed, spell
 
 
 def typing(word: str) -> str:
-    return f'data-types="{sequence(word).encode().hex()}"'
+    return f'data-types="{as_typed(word).encode().hex()}"'
 
 
 def control_desk(panel: Panel) -> str:
@@ -32,8 +26,7 @@ def control_desk(panel: Panel) -> str:
             label = f"<span>{about} {_key(control)}</span>"
             desk.append(f'<button class="control push {kind}" {typing(word)}><i></i>{label}</button>')
         else:
-            words = {value: it for it, value in reversed(control.words)}
-            keys = (words[value] for value in dict.fromkeys(value for _, value in control.words))
+            keys = control.first_words().values()
             pad = "".join(
                 f"<button {typing(it)}>{escape(it if it in ARROWS else KEY_NAMES.get(it, it))}</button>" for it in keys
             )

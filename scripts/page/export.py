@@ -9,11 +9,13 @@ from typing import Any
 
 from ...boards.netlist import synthesise
 from ...boards.tools import Progress, quietly
-from ...hdl.console.kiosk import CYCLES_PER_MS, INPUTS, Kiosk
+from ...hdl.console.kiosk import INPUTS, Kiosk
 from ...hdl.panel import Grid, Machine, Number, State
+from ...hdl.panel.controls import as_typed
+from ...hdl.parts.timer import CYCLES_PER_MS
 from ...sim.gates.cells import read_cells
 from ...sim.gates.chip import to_wasm
-from .controls import control_desk, sequence
+from .controls import control_desk
 from .face import face
 from .widgets import widget
 
@@ -27,7 +29,7 @@ def to_html(machine: Machine, progress: Progress = quietly) -> str:
         "wasm": b64encode(to_wasm(read_cells(cells))).decode(),
         "cyclesPerMs": CYCLES_PER_MS,
         "inputs": {name: field.offset for name, field in INPUTS},
-        "keys": sorted({sequence(key) for it in panel.controls.values() for word, _ in it.words for key in word}),
+        "keys": sorted({as_typed(key) for it in panel.controls.values() for word, _ in it.words for key in word}),
         "signals": [_signal(machine, kiosk, name) for name in kiosk.ports],
     }
     summary, *rules = (" ".join(it.split()) for it in panel.rules.split("\n\n"))

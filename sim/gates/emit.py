@@ -6,8 +6,7 @@ Events in both lists are three 32-bit numbers, as in `pins`. The stimulus ends w
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections.abc import Sequence
 from struct import pack
 
 from ..pins import WORD, words
@@ -15,13 +14,12 @@ from .coasting import Counter, find_counters
 from .formula import formula
 from .netlist import Net, Netlist, Ram, Register
 from .units import Unit, Word, cut
+from .wat import Operand, any_of, let, op, value_of, when
 
 EVENTS, EVENT_SIZE = 2**15, 12  # The room in the stimulus, and in the log.
 STIMULUS, LOG, STATE = 0, EVENTS * EVENT_SIZE, 2 * EVENTS * EVENT_SIZE
 # By a RAM port's mode: the bits of a row that it sees, and where they sit on its data pins.
 LANES = [(0xFFFF, 0), (0x5555, 0), (0x1111, 1), (0x0101, 3)]
-
-Operand = str | int
 
 RUN = """
 (module
@@ -61,29 +59,6 @@ RUN = """
     (local.get $cycle)
     (i32.div_u (i32.sub (local.get $log) (i32.const {LOG})) (i32.const {EVENT_SIZE}))))
 """
-
-
-def op(name: str, *operands: Operand) -> str:
-    return f"(i32.{name} {' '.join(map(_value, operands))})"
-
-
-def _value(operand: Operand) -> str:
-    if isinstance(operand, int):
-        return f"(i32.const {operand})"
-    return f"(local.get {operand})" if operand.startswith("$") else operand
-
-
-def let(local: str, value: Operand) -> str:
-    return f"(local.set {local} {_value(value)})"
-
-
-def when(condition: Operand, *body: str) -> str:
-    return f"(if {_value(condition)} (then {' '.join(body)}))\n"
-
-
-def any_of(operands: Iterable[Operand]) -> Operand:
-    listed = list(operands)
-    return reduce(lambda a, b: op("or", a, b), listed) if listed else 0
 
 
 def emit(netlist: Netlist) -> str:
@@ -137,10 +112,10 @@ class _Emitter:
             "settle": settle,
             "clock": clock,
             "wake_all": " ".join(let(mask, -1) for mask in masks),
-            "first_step": self._load(self._first_step[0]) if self._first_step else _value(1),
+            "first_step": self._load(self._first_step[0]) if self._first_step else value_of(1),
             "log_outputs": " ".join(self._log(number, word) for number, word in enumerate(self._outputs)),
             "set_input": " ".join(when(op("eq", "$a", n), self._store(it, "$b")) for n, it in enumerate(self._inputs)),
-            "more_than_counting": _value(any_of([*first, *others])),
+            "more_than_counting": value_of(any_of([*first, *others])),
             "coast": self._coast(),
         }
         data = (
@@ -181,7 +156,7 @@ class _Emitter:
             if net in self._home and net not in computed:
                 word, at = self._home[net]
                 return op("shr_u", loaded[word], at)
-            return _value(computed.get(net, int(net == 1)))
+            return value_of(computed.get(net, int(net == 1)))
 
         body = [let(local, self._load(word)) for word, local in loaded.items()]
         for net, (inputs, table) in unit.gates.items():

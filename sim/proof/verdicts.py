@@ -12,7 +12,8 @@ from ...boards.tools import Progress, quietly
 from ...hdl.claims import Claim, Proof
 from ...hdl.errors import BadInput, Failure, suggest
 from ...hdl.panel import Machine
-from ..rtl import CYCLES_PER_MS, nanoseconds
+from ...hdl.parts.timer import CYCLES_PER_MS
+from ..rtl import nanoseconds
 from ..stepping import Simulation
 from ..traces import Tracer
 from ..waveform import Recorder, VcdFile

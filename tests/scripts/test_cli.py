@@ -62,7 +62,7 @@ def test_a_wrong_call_gets_one_line(arguments, words, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("self.walk.eq", "self.wlak.eq", ["mine.py:27:", "wlak"]),
+        ("self.walk.eq", "self.wlak.eq", ["mine.py:25:", "wlak"]),
         ("m = Module()", "m = Module(", ["mine.py:21:", "SyntaxError"]),
         ("{asked}", "{askd}", ["mine.py:12:", "did you mean asked"]),
     ],

@@ -135,3 +135,10 @@ def test_limits():
         solve(game_of({"range": {"S": [1, 10**12]}, "moves": ["+1"], "end": ">= 9"}))
     with pytest.raises(BadInput, match=r"the move 12//a divides by zero at \(0\)"):
         solve(game_of({"start": [3], "moves": ["-3", {"to": "12 // a"}], "end": "> 50"}))
+
+
+def test_a_game_past_the_search_is_refused_and_endless_sets_are_owned_up_to():
+    with pytest.raises(BadInput, match="no start is decided within the limit"):
+        solve(game_of({"start": [5, 6], "moves": ["+1", "*2"], "end": ">= 1000000000"}))
+    assert not solve(game_of({"moves": ["-1", "//2"], "end": "a % 7 == 0"})).is_whole
+    assert solve(game_of({"moves": ["-1", "//2"], "end": "a < 7"})).is_whole
