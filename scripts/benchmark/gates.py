@@ -21,7 +21,7 @@ from ...sim.pins import Chip, Event, Log, PinLine, unpack
 from .measure import Rows, random_keys, timed
 from .verilator import VerilatedChip
 
-CLOCK_HZ, STEP_MS, STEPS = 12_000_000, 100, 20
+CLOCK_HZ, STEP_MS, STEPS = 12_000_000, 100, 10
 Script = list[tuple[int, list[Event]]]
 
 

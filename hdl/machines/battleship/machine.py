@@ -38,7 +38,7 @@ class Battleship(Machine):
         at_yours = Signal()  # Which sea is being worked on. In play, it is the automaton's turn.
         begun = Signal()
         afloat = Mux(at_yours, self.afloat, self.enemy_afloat)
-        water = WATER(Mux(at_yours, yours.water, its.water))
+        water = Signal(WATER)
         over = begun & ((self.afloat == 0) | (self.enemy_afloat == 0))
         its_turn = at_yours & ~over
         at = Signal(SQUARE)
@@ -142,18 +142,20 @@ class Battleship(Machine):
                         m.next = "wait"
 
         waiting, wiping = course.ongoing("wait"), course.ongoing("wipe")
+        m.submodules.screen = screen = Module()  # Apart, so that a simulator that reads it leaves the rest asleep.
         for sea, grid, chosen in (yours, self.fleet, at_yours), (its, self.enemy, ~at_yours):
-            m.d.comb += sea.at.eq(Mux(waiting, Cat(Const(0, 4) | grid.column, grid.row), at))
+            screen.d.comb += sea.at.eq(Mux(waiting, Cat(Const(0, 4) | grid.column, grid.row), at))
             m.d.comb += [
                 sea.write.eq(wiping | surveyor.write & chosen),
                 sea.changed.eq(Mux(wiping, 0, surveyor.changed)),
             ]
-            m.d.comb += grid.cell.eq(sea.view)
+            screen.d.comb += grid.cell.eq(sea.view)
+        screen.d.comb += water.eq(Mux(waiting, 0, Mux(at_yours, yours.water, its.water)))
         m.d.comb += [
             yours.revealed.eq(1),
             its.revealed.eq(over),
             surveyor.water.eq(water),
-            gunner.chart.eq(yours.water.chart),
+            gunner.chart.eq(water.chart),
             die.tick.eq(self.tick),
             pace.tick.eq(self.tick),
             pace.run.eq(waiting & its_turn),

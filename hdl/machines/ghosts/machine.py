@@ -104,8 +104,8 @@ class Ghosts(Machine):
                 m.next = "finish"
             with m.State("finish"):
                 m.d.comb += [mover.arrived.eq(1), maze.draw.eq(~moves)]
-                with m.If(is_player & moves & maze.site.floor[1]):
-                    m.d.comb += [maze.eat.eq(1), modes.scare.eq(maze.site.floor[0])]
+                with m.If(is_player & moves & mover.site.floor[1]):
+                    m.d.comb += [maze.eat.eq(1), modes.scare.eq(mover.site.floor[0])]
                     m.d.comb += points.eq(Mux(modes.scare, 50, 10))
                 m.next = "fetch"
                 with m.If(moves & (number == 3)):
@@ -139,15 +139,19 @@ class Ghosts(Machine):
                     Mux(actor.mood == Mood.EATEN, Cell.EYES, Cat(modes.recovering, Const(0b110)))
                 )
 
-        display = Cat(Const(0, 5) | self.maze.column, self.maze.row)
+        # In a module of its own, so that a simulator that reads the screen leaves the game's logic asleep.
+        m.submodules.screen = screen = Module()
+        shown = Cat(Const(0, 5) | self.maze.column, self.maze.row)
+        screen.d.comb += [maze.look.eq(Mux(self.busy, actor.at, shown)), self.maze.cell.eq(maze.cell)]
+        screen.d.comb += mover.site.eq(Mux(self.busy, maze.site, 0))
+
         m.d.comb += [fetch.addr.eq(number), store.addr.eq(number), store.data.eq(mover.next)]
-        m.d.comb += [maze.look.eq(Mux(self.busy, actor.at, display)), maze.at.eq(actor.at), maze.mark.eq(actor.mark)]
+        m.d.comb += [maze.at.eq(actor.at), maze.mark.eq(actor.mark)]
         m.d.comb += [
             maze.show_targets.eq(self.targets),
             chance.tick.eq(self.tick),
             modes.period.eq(Array(self.options.pace - FASTER_MS * max(0, it - 1) for it in range(8))[level]),
             mover.actor.eq(actor),
-            mover.site.eq(maze.site),
             mover.is_player.eq(is_player),
             mover.who.eq(number),
             mover.moves.eq(moves),
@@ -159,7 +163,6 @@ class Ghosts(Machine):
             mover.frightened.eq(modes.frightened),
             mover.scare.eq(scare),
             mover.reverse.eq(modes.switched),
-            self.maze.cell.eq(maze.cell),
             self.lives.eq(lives),
             self.level.eq(level),
             self.mode.eq(Mux(modes.frightened, Mode.FRIGHTENED, modes.scatter)),

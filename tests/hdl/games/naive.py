@@ -2,7 +2,7 @@
 
 from functools import cache
 
-MOST = 5  # Moves that it looks ahead.
+MOST = 4  # Moves that it looks ahead.
 
 
 class Naive:

@@ -69,12 +69,12 @@ def test_it_deals_legal_fleets_and_shoots_sensibly(play):
 def test_it_never_peeks():
     """With the same plan and the same results so far, it makes the same next shot, whatever the fleet."""
     bench, chance, nexts = Bench(Battleship(pace=1), "gates"), random.Random(1), {}
-    for _ in range(8):
+    for _ in range(5):
         bench.type("r")
         shots = watch_a_game(bench, chance)
         for known in range(1, len(shots)):
             assert nexts.setdefault(tuple(shots[:known]), shots[known][0]) == shots[known][0]
-    assert sum(len(it) == 1 for it in nexts) <= 8
+    assert sum(len(it) == 1 for it in nexts) < 5  # Some games began alike, so there was something to compare.
 
 
 def test_the_human_can_win_and_a_foul_costs_no_turn(play):

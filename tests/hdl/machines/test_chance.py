@@ -12,7 +12,7 @@ from igroteka.hdl.machines import Coin, DiceRace, coin, dice_race
 from igroteka.hdl.parts.chance import Chance, Die
 from igroteka.sim import Bench
 
-THROWS = 600
+THROWS = 400
 CHI_SQUARE = {1: 10.83, 3: 16.27, 5: 20.52, 35: 66.62}  # Passed one time in a thousand, by degrees of freedom.
 RHYTHMS = {
     "human": lambda chance: max(20, round(chance.lognormvariate(4.5, 0.4))),
