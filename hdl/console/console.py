@@ -66,6 +66,8 @@ class Console(wiring.Component):
         m.d.sync += [cabinet.touch.valid.eq(unoccupied & touching), cabinet.touch.payload.eq(self.touch.payload)]
         m.d.comb += [self.touch.ready.eq(unoccupied & touching), printer.glance.eq(self.glance)]
         m.d.comb += self.afresh.eq(restarting | self.machine.new_game)
+
+        # One thing at a time: a contact first, then a tick, then the oldest byte.
         waiting = (is_key | is_command(Command.SETTLE)) & ~cabinet.ready
         time_passes = due & (~held | queue.oldest.valid & (waiting | is_command(Command.TICK)))
         m.d.sync += tick.eq(idle & time_passes)
