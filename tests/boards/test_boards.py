@@ -35,7 +35,7 @@ def test_it_builds_and_meets_timing(machine, board, wiring):
 
 
 def test_the_list():
-    assert all(name in igroteka("boards").stdout for name in BOARDS)
+    assert set(BOARDS) <= set(igroteka("boards").stdout.split())
 
 
 def test_a_missing_extra_is_named(monkeypatch):

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -93,7 +94,8 @@ def test_a_damaged_cache_entry_is_never_served(tmp_path, monkeypatch):
 
 
 def stand_in(folder, name, body):
-    (folder / name).write_text(f"#!{sys.executable}\nimport shutil, sys\n{body}\n")
+    command = shlex.join([sys.executable, "-c", f"import shutil, sys\n{body}"])  # A #! line cannot have spaces.
+    (folder / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
     (folder / name).chmod(0o755)
     return {"PATH": str(folder)}
 

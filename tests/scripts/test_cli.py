@@ -10,7 +10,7 @@ CROSSING = f"{ROOT}/examples/traffic_light.py:Crossing"
 
 
 def test_list_and_info():
-    assert all(name in igroteka("list").stdout for name in CATALOGUE)
+    assert set(CATALOGUE) <= set(igroteka("list").stdout.split())
     info = igroteka("info", "bachet", "--set", "max-take=5").stdout
     assert all(text in info for text in ["1 to 5", "max_take", "1 to 99", "new game", "none, first, second"])
 

@@ -81,7 +81,7 @@ def random_rules(chance, *, finite=False):
     }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [*range(4), *(pytest.param(it, marks=pytest.mark.sweep) for it in range(4, 20))])
 def test_random_games_against_a_naive_recursion(seed):
     chance = random.Random(seed)
     for _ in range(25):

@@ -62,7 +62,7 @@ def play_beside_the_twin(bench, twin, steps, chance):
     return twin.events
 
 
-@pytest.mark.parametrize("rules", ["arcade", "article"])
+@pytest.mark.parametrize("rules", ["arcade", pytest.param("article", marks=pytest.mark.sweep)])
 def test_whole_games_match_the_twin(rules):
     twin = Twin(MAZE, dice(), rules)
     events = play_beside_the_twin(Bench(Ghosts(rules=rules), "gates"), twin, 1500, random.Random(0))
