@@ -49,9 +49,10 @@ def open_engine(
 
         return SerialEngine(machine, port)
     if name == "gates":
+        from ..boards.tools import quietly
         from .gates.engine import GatesEngine
 
-        return GatesEngine(machine, recorders, progress or (lambda _step: None))
+        return GatesEngine(machine, recorders, progress or quietly)
     from .rtl import RtlEngine
 
     return RtlEngine(machine, recorders)

@@ -17,7 +17,7 @@ from .picture import Line, Picture, lay_out, width
 
 COLUMNS = 79  # The 80th makes some terminals wrap.
 MARGIN = Look(" ")
-_RESERVED = {"tick", "busy", "ready", "new_game", "clk", "rst"}
+RESERVED = {"tick", "busy", "ready", "new_game", "clk", "rst"}
 
 
 class Panel:
@@ -109,7 +109,7 @@ def _in_ascii(keys: str) -> str:
 
 def _check_names(names: list[str]) -> None:
     for name, count in Counter(names).items():
-        if name in _RESERVED or count > 1:
+        if name in RESERVED or count > 1:
             raise BadInput(f"the name {name} is taken; give each control and indicator its own")
         if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name):
             raise BadInput(f"{name!r} cannot name a port; use letters, digits and underscores")

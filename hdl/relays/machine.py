@@ -10,6 +10,7 @@ from amaranth.lib import enum
 from ..claims import Proof, Read
 from ..errors import blaming
 from ..panel import Machine, Panel
+from ..panel.panel import RESERVED
 from ..parts.relay import Relay
 from ..parts.selector import Selector
 from . import faults
@@ -51,7 +52,7 @@ class RelayCircuit(Machine):
         self._faults = {name: Signal(name=f"{name}_now") for name in list(FAULTS)[1:]}
 
     def declare(self) -> Panel:
-        taken = {*dir(self), "panel", "tick", "busy", "ready", "new_game", "clk", "rst"}
+        taken = {*dir(self), "panel", *RESERVED}
         return circuit_panel(self._circuit, self._network, taken, self._title, self._rules, self._notice)
 
     def tables(self) -> list[list[list[object]]]:
