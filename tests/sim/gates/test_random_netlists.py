@@ -167,7 +167,7 @@ def test_cycle_for_cycle(seed, tmp_path):
                 levels[word] = value
             seen.append(sum(value << 32 * word for word, value in enumerate(levels)))
     assert seen == under_icarus(module, chip.inputs, chip.outputs, vectors, tmp_path)
-    assert len(set(seen)) > CYCLES // 6
+    assert len(set(seen)) > CYCLES // (3 if seed < 8 else 6)  # Some of the sweep's netlists are duller.
 
 
 def test_the_rest_is_refused_by_name():
