@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from ..hdl.errors import BadInput, suggest
-from .families import ECP5, GOWIN, ICE40, Family
+from .toolchain.families import ECP5, GOWIN, ICE40, Family
 
 FT2232H = (0x0403, 0x6010)
 ICEPROG = ("iceprog", "openFPGALoader -b ice40_generic")

@@ -9,8 +9,8 @@ from typing import Any, Self
 from ..hdl.console.protocol import PATIENCE_MS, as_keys
 from ..hdl.errors import BadInput, suggest
 from ..hdl.panel import Machine, Reading
-from .engine import Progress, open_engine
-from .waveform import Recorder, VcdFile
+from .engines.engine import Progress, open_engine
+from .waves.waveform import Recorder, VcdFile
 
 
 class Bench(Mapping[str, Reading]):

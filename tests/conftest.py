@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from igroteka.sim import Bench
-from igroteka.sim.engine import ENGINES
+from igroteka.sim.engines.engine import ENGINES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -15,17 +15,17 @@ import pytest
 import pywellen
 from amaranth.sim import Simulator
 
-from igroteka.boards.build import Design
-from igroteka.boards.cache import cached, digest
 from igroteka.boards.catalogue import find_board
-from igroteka.boards.tools import workshop
+from igroteka.boards.toolchain.build import Design
+from igroteka.boards.toolchain.cache import cached, digest
+from igroteka.boards.toolchain.tools import workshop
 from igroteka.hdl.load import load
 from igroteka.scripts.benchmark.commands import IGROTEKA
 from igroteka.scripts.benchmark.verilator import VerilatedChip
+from igroteka.sim.engines.gates import RX, TX
+from igroteka.sim.engines.pins import PinLine
 from igroteka.sim.gates.cells import read_cells
 from igroteka.sim.gates.chip import WasmChip
-from igroteka.sim.gates.engine import RX, TX
-from igroteka.sim.pins import PinLine
 
 ROOT = Path(__file__).parent.parent
 

@@ -3,8 +3,8 @@
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from ...boards.build import Design
 from ...boards.catalogue import BOARDS
+from ...boards.toolchain.build import Design
 from ...hdl.load import load
 from ...hdl.machines import CATALOGUE
 from .measure import Rows

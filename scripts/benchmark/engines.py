@@ -6,7 +6,7 @@ from functools import partial
 from ...hdl.load import load
 from ...hdl.machines import CATALOGUE
 from ...sim import Bench
-from ...sim.engine import ENGINES, open_engine
+from ...sim.engines.engine import ENGINES, open_engine
 from .measure import Rows, random_keys, timed
 
 KEYS, LIVE_MS, FRAME_MS = 20, 3200, 16

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from amaranth import Cat, Module, Signal
 
-from ...boards.build import Design
 from ...boards.catalogue import find_board
+from ...boards.toolchain.build import Design
 from ...hdl.errors import Failure
 from ...hdl.load import load
 from ...hdl.machines import CATALOGUE
 from ...hdl.panel import Lamp, Machine, Panel
+from ...sim.engines.gates import RX, TX
+from ...sim.engines.pins import Chip, Event, Log, PinLine, unpack
 from ...sim.gates.cells import read_cells
 from ...sim.gates.chip import WasmChip
-from ...sim.gates.engine import RX, TX
-from ...sim.pins import Chip, Event, Log, PinLine, unpack
 from .measure import Rows, random_keys, timed
 from .verilator import VerilatedChip
 

@@ -7,8 +7,8 @@ from functools import cache, partial
 from typing import Any
 
 from ...hdl.errors import Failure
-from ...hdl.games.answers import solve
-from ...hdl.games.rules import game_of
+from ...hdl.heap_games.answers import solve
+from ...hdl.heap_games.rules import game_of
 from .measure import Rows, best_of, timed
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from amaranth.back import rtlil
 
-from ...boards.tools import workshop
+from ...boards.toolchain.tools import workshop
 from ...hdl.errors import BadInput
 from ...hdl.relays import RelayCircuit
 from .measure import Rows, timed

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...boards.cache import Files, cached, digest
-from ...boards.tools import quietly, run_tool, workshop
+from ...boards.toolchain.cache import Files, cached, digest
+from ...boards.toolchain.tools import quietly, run_tool, workshop
 from ...hdl.errors import Failure
-from ...sim.pins import WORD, Event, Log, pack, unpack
+from ...sim.engines.pins import WORD, Event, Log, pack, unpack
 
 LOG_SIZE = 2**20
 # Flattened, optimised by ABC and with no cell models left, this is Verilator at its fastest.

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from ...hdl.errors import Failure
-from ..pins import words
+from ..engines.pins import words
 from .netlist import BUFFER, Gate, Net, Netlist, Ram, Register, gate_of
 
 FLIP_FLOP = re.compile(r"SB_DFF(?P<falling>N?)E?(?P<clocked>S(?=[RS]))?(?P<force>[RS]?)")

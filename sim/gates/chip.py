@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import wasmtime
 
-from ..pins import Event, Log, pack, unpack
+from ..engines.pins import Event, Log, pack, unpack
 from .emit import EVENT_SIZE, EVENTS, LOG, STIMULUS, emit
 from .netlist import Netlist
 

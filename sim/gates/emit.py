@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from struct import pack
 
-from ..pins import WORD, words
+from ..engines.pins import WORD, words
 from .coasting import Counter, find_counters
 from .formula import formula
 from .netlist import Net, Netlist, Ram, Register

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..pins import words
+from ..engines.pins import words
 from .netlist import Gate, Net, Netlist
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from amaranth import Cat, Fragment, Module, Signal
 
-from ...boards.netlist import without_reset
-from ...boards.tools import Progress, run_tool, workshop
+from ...boards.toolchain.netlist import without_reset
+from ...boards.toolchain.tools import Progress, run_tool, workshop
 
 Trace = list[int]  # The free input in each cycle, up to the one in which the signal is high.
 NEVER: Trace = []

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from amaranth import Fragment, Signal
 
-from ...boards.tools import Progress, quietly
+from ...boards.toolchain.tools import Progress, quietly
 from ...hdl.claims import Claim, Proof
 from ...hdl.errors import BadInput, Failure, suggest
 from ...hdl.panel import Machine
 from ...hdl.parts.timer import CYCLES_PER_MS
-from ..rtl import nanoseconds
+from ..engines.rtl import nanoseconds
 from ..stepping import Simulation
-from ..traces import Tracer
-from ..waveform import Recorder, VcdFile
+from ..waves.traces import Tracer
+from ..waves.waveform import Recorder, VcdFile
 from .checker import NEVER, Trace, search
 from .harness import Harness
 

@@ -2,7 +2,7 @@
 
 import random
 
-from igroteka.sim.pins import PinLine
+from igroteka.sim.engines.pins import PinLine
 
 STEP = 400  # Cycles: well inside half a period of the shift registers' clock.
 

@@ -9,9 +9,9 @@ from igroteka.hdl.console.protocol import FRAME_END, RESTART, Command
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.sim import Bench
+from igroteka.sim.engines.pins import PinLine
 from igroteka.sim.gates.cells import read_cells
 from igroteka.sim.gates.chip import WasmChip
-from igroteka.sim.pins import PinLine
 from tests.support import built, decoded, igroteka, needs, netlist, on_a_terminal
 
 STEP_MS = 20

@@ -6,10 +6,11 @@ from itertools import product
 import pytest
 from serial.tools.list_ports_common import ListPortInfo
 
-from igroteka.boards import doctor, tools
-from igroteka.boards.build import Design
 from igroteka.boards.catalogue import BOARDS
-from igroteka.boards.flash import Programmer
+from igroteka.boards.toolchain import tools
+from igroteka.boards.toolchain.build import Design
+from igroteka.boards.usb import doctor
+from igroteka.boards.usb.flash import Programmer
 from igroteka.hdl.errors import Failure
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE

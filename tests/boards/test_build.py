@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from igroteka.boards.cache import cached
+from igroteka.boards.toolchain.cache import cached
 from tests.support import IGROTEKA, assert_refused, built, igroteka
 
 HOPELESS = """

@@ -7,15 +7,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from igroteka.boards.build import Design
 from igroteka.boards.catalogue import find_board
-from igroteka.boards.tools import workshop
+from igroteka.boards.toolchain.build import Design
+from igroteka.boards.toolchain.tools import workshop
 from igroteka.boards.wiring.pinmap import pin_map
 from igroteka.boards.wiring.sheet import sheet
 from igroteka.hdl.load import load
+from igroteka.sim.engines.gates import RX, TX
 from igroteka.sim.gates.cells import read_cells
 from igroteka.sim.gates.chip import WasmChip
-from igroteka.sim.gates.engine import RX, TX
 from tests.boards.box import Box, package_pins, pin_table
 from tests.support import ROOT, assert_refused, decoded, igroteka, needs, on_a_terminal
 

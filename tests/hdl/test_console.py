@@ -7,7 +7,7 @@ import pytest
 from igroteka.hdl.console.protocol import FRAME_END, HOLD_MS, QUEUE_DEPTH, RESTART, Command
 from igroteka.hdl.load import load
 from igroteka.sim import Bench
-from igroteka.sim.gates.engine import RX
+from igroteka.sim.engines.gates import RX
 from tests.support import emulated, on_a_terminal
 
 

@@ -11,8 +11,8 @@ from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.hdl.panel import Number
 from igroteka.hdl.panel.look import COLOURS
-from igroteka.scripts.page import to_html
-from igroteka.scripts.page.widgets import widget
+from igroteka.scripts.web import to_html
+from igroteka.scripts.web.widgets import widget
 from igroteka.sim import Bench
 from tests.support import igroteka, needs
 

@@ -64,5 +64,5 @@ def test_a_wrong_call(arguments, words):
 
 
 def test_solving_does_not_load_amaranth():
-    program = "import sys, igroteka.scripts.cli, igroteka.scripts.solve; sys.exit('amaranth' in sys.modules)"
+    program = "import sys, igroteka.scripts.cli, igroteka.scripts.terminal.answers; sys.exit('amaranth' in sys.modules)"
     subprocess.run([sys.executable, "-P", "-c", program], check=True)

@@ -8,7 +8,7 @@ from amaranth import Cat, Module, Mux, Signal, Value
 
 from ...claims import Proof
 from ...errors import BadInput
-from ...games.rules import FIRST_GAME, game_of, read_game, values_of
+from ...heap_games.rules import FIRST_GAME, game_of, read_game, values_of
 from ...panel import Machine, Panel, option
 from ...parts.players import Player, player
 from ...parts.timer import Timer

@@ -5,12 +5,12 @@ from amaranth import Cat, Value
 from amaranth.lib import data
 
 from ...errors import BadInput
-from ...games.answers import every_start, solve
-from ...games.arrays import Array, Batch
-from ...games.graph import NO_MOVE
-from ...games.positions import FIRST
-from ...games.ranks import DRAW
-from ...games.rules import Game
+from ...heap_games.answers import every_start, solve
+from ...heap_games.arrays import Array, Batch
+from ...heap_games.graph import NO_MOVE
+from ...heap_games.positions import FIRST
+from ...heap_games.ranks import DRAW
+from ...heap_games.rules import Game
 
 MOST_ENTRIES, LARGEST_HEAP = 2**16, 10**9 - 1
 

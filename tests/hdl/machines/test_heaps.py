@@ -4,17 +4,17 @@ import tomllib
 
 import pytest
 
-from igroteka.boards.build import Design
 from igroteka.boards.catalogue import find_board
+from igroteka.boards.toolchain.build import Design
 from igroteka.hdl.errors import BadInput, Failure
-from igroteka.hdl.games.answers import solve
-from igroteka.hdl.games.ranks import label
+from igroteka.hdl.heap_games.answers import solve
+from igroteka.hdl.heap_games.ranks import label
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import Heaps
 from igroteka.hdl.machines.heaps.panel import MOVE_KEYS
 from igroteka.sim import Bench
-from tests.hdl.games.naive import Naive
-from tests.hdl.games.test_solver import random_rules
+from tests.hdl.heap_games.naive import Naive
+from tests.hdl.heap_games.test_solver import random_rules
 from tests.support import ROOT
 
 EXAMPLES = sorted((ROOT / "examples/heaps").glob("*.toml"))

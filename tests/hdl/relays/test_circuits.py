@@ -3,9 +3,9 @@ from itertools import permutations
 
 import pytest
 
-from igroteka.boards.build import Design
 from igroteka.boards.catalogue import find_board
-from igroteka.boards.verilog import to_verilog
+from igroteka.boards.toolchain.build import Design
+from igroteka.boards.toolchain.verilog import to_verilog
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import Door, Knight

@@ -1,0 +1,141 @@
+"""From a machine to a bitstream."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from ...hdl.errors import BadInput, Failure
+from ...hdl.panel import Machine
+from ..catalogue import Board
+from ..top import Top
+from ..wiring.lamp_test import LampTest
+from ..wiring.pinmap import pin_map
+from ..wiring.sheet import sheet
+from .cache import Files, cached, digest
+from .families import ICE40, PREPARE
+from .registers import with_registers
+from .tools import Progress, ToolFailure, quietly, run_tool, tool_version, workshop
+from .verilog import TO_VERILOG
+
+
+@dataclass(frozen=True)
+class Build:
+    files: Files  # The bitstream first, then its Verilog, its pin file and any wiring sheet.
+    report: dict[str, Any]
+    from_cache: bool
+
+    @property
+    def bitstream(self) -> bytes:
+        return next(iter(self.files.values()))
+
+
+class Design:
+    """A machine on a board. Synthesis and layout are each cached by their input and the tools' versions."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        board: Board,
+        progress: Progress = quietly,
+        *,
+        wiring: str = "none",
+        lamp_test: bool = False,
+    ) -> None:
+        self.machine, self.board, self._progress, family = machine, board, progress, board.family
+        self.pins = pins = pin_map(machine.panel, board, wiring)
+        if lamp_test:
+            if wiring == "none":
+                raise BadInput("a lamp test needs a wired panel; add --wiring direct or --wiring shift")
+            machine = test = LampTest(pins, machine.baud)
+            pins = test.pins
+        progress("Elaborating")
+        platform = board.platform()
+        self.clock_hz: int = round(platform.default_clk_frequency)
+        plan = platform.build(
+            Top(machine, board, pins),
+            do_build=False,
+            emit_src=False,
+            script_after_read=f"design -save whole; {TO_VERILOG} top.v; design -load whole; {PREPARE}",
+            nextpnr_opts=f"--report report.json --freq {self.clock_hz / 1e6:g}",
+            **family.overrides,
+        )
+        self._sources = {name: plan.files[name] for name in ("top.il", "top.ys", family.pin_file)}
+        self._commands = [
+            reduce(lambda text, pair: text.replace(*pair), family.rewrites.items(), " ".join(command)).split()
+            for command in json.loads(plan.files["build_top.json"])["commands"]
+        ]
+        self._placed = False
+
+    def netlist(self) -> Any:
+        """The iCE40 cells that go into the bitstream, as a module of Yosys's JSON with its `registers`."""
+        return json.loads(self._synthesised()["netlist.json"])
+
+    def build(self) -> Build:
+        self._check_memory()
+        files = dict(cached(self._key(self._commands), self._lay_out))
+        found = json.loads(files.pop("report.json"))
+        cells, brams = (found["utilization"][name] for name in (self.board.family.cells, self.board.family.brams))
+        report = {
+            "board": self.board.name,
+            "logic_cells": cells["used"],
+            "logic_cells_available": cells["available"],
+            "brams": brams["used"],
+            "brams_available": brams["available"],
+            "fmax_mhz": round(min(clock["achieved"] for clock in found["fmax"].values()), 2),
+            "clock_mhz": self.clock_hz / 1e6,
+            "baud": self.machine.baud,
+        }
+        if self.pins.wiring != "none":
+            files |= sheet(self.machine.panel.title, self.board, self.pins)
+        return Build(files, report, from_cache=not self._placed)
+
+    def _check_memory(self) -> None:
+        """Refuses what is hopeless, because synthesis would be slow to."""
+        sizes = re.findall(r"memory width (\d+) size (\d+)", self._sources["top.il"])
+        if (bits := sum(int(width) * int(depth) for width, depth in sizes)) > 2 * self.board.memory_bits:
+            raise self._too_large(f"its tables hold {bits:,} bits and the block RAMs {self.board.memory_bits:,}")
+
+    def _key(self, commands: list[list[str]]) -> str:
+        versions = [tool_version(command[0]) for command in commands]
+        return digest([*self._sources.values(), json.dumps(commands), *versions, tool_version("igroteka")])
+
+    def _synthesised(self) -> Files:
+        def synthesise() -> Files:
+            with workshop(self._sources) as folder:
+                run_tool(self._commands[0], folder, self._progress, "Synthesising")
+                files = {name: (folder / name).read_bytes() for name in (self.board.family.netlist, "top.v")}
+                if self.board.family is ICE40:
+                    files["netlist.json"] = with_registers(folder)
+                return files
+
+        return cached(self._key(self._commands[:1]), synthesise)
+
+    def _lay_out(self) -> Files:
+        self._placed, family = True, self.board.family
+        with workshop({**self._sources, **self._synthesised()}) as folder:
+            try:
+                for command in self._commands[1:]:
+                    run_tool(command, folder, self._progress, "Placing and routing")
+            except ToolFailure as failure:
+                raise self._explained(failure) from None
+            names = family.bitstream, "top.v", family.pin_file, "report.json"
+            return {name: (folder / name).read_bytes() for name in names}
+
+    def _explained(self, failure: ToolFailure) -> Failure:
+        words = {self.board.family.cells: "logic cells", self.board.family.brams: "block RAMs"}
+        for kind, used, available in re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", failure.log):
+            if int(used) > int(available):
+                return self._too_large(f"it needs {used} {words.get(kind, kind)} and there are {available}")
+        if slow := re.search(r"ERROR: Max frequency.*: ([\d.]+) MHz \(FAIL at ([\d.]+) MHz", failure.log):
+            return Failure(
+                f"the design misses timing on the {self.board.name}: it reaches {slow[1]} MHz and the clock is "
+                f"{slow[2]} MHz; put a register in its longest path"
+            )
+        return failure
+
+    def _too_large(self, why: str) -> Failure:
+        return Failure(
+            f"the design does not fit the {self.board.name}: {why}; make it smaller, or choose a larger --board"
+        )

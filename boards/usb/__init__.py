@@ -1,0 +1,1 @@
+"""Finding a board on USB, and flashing it."""

@@ -1,0 +1,44 @@
+"""The `igroteka` command. Each subcommand imports what it uses, so that `--help` starts at once."""
+
+import signal
+import sys
+
+import click
+
+from ..terminal.messages import explain, printable
+from .build import build
+from .doctor import doctor
+from .export import export
+from .flash import flash
+from .info import boards, info, list_machines
+from .play import play
+from .prove import prove
+from .solve import solve
+
+COMMANDS = [list_machines, info, play, build, flash, export, prove, solve, boards, doctor]
+
+
+@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="igroteka")
+def igroteka() -> None:
+    """Game-playing automata as FPGA logic. Try: igroteka play knight
+
+    MACHINE is a name from `igroteka list`, a heap game (.toml), a relay circuit (.relay), or file.py:Class.
+    """
+
+
+def main() -> None:
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):  # Unwind, to restore the terminal and remove temporary folders.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
+    try:
+        sys.exit(igroteka(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(130)
+    except Exception as error:
+        message, status = explain(error)
+        click.echo(f"igroteka: {printable(message)}", err=True)
+        sys.exit(status)

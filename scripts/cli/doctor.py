@@ -1,0 +1,22 @@
+"""`doctor`."""
+
+import click
+
+from ...hdl.errors import Failure
+from ..terminal.messages import printable
+from .options import board_option, device_option
+
+
+@click.command()
+@board_option
+@device_option
+def doctor(board: str, device: str | None) -> None:
+    """Say what stands between this computer and a flashed board."""
+    from ...boards.catalogue import find_board
+    from ...boards.usb.doctor import examine
+
+    findings = list(examine(find_board(board), device))
+    for fine, text in findings:
+        click.echo(click.style("ok       " if fine else "problem  ", fg="green" if fine else "red") + printable(text))
+    if not all(it.fine for it in findings):
+        raise Failure(f"the {board} cannot be flashed yet; see the problems above")

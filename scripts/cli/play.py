@@ -1,0 +1,33 @@
+"""`play`."""
+
+import sys
+from typing import Any
+
+import click
+
+from ...hdl.errors import BadInput
+from .options import FILE, load_machine, takes_machine
+
+
+@click.command()
+@takes_machine
+@click.option("--engine", default="rtl", metavar="rtl|gates", help="Simulate the source, or emulate the chip.")
+@click.option("--port", metavar="DEVICE|auto", help="Play a flashed board instead.")
+@click.option("--vcd", type=FILE, help="Record a waveform.")
+@click.option("--diagram", type=FILE, help="Draw a scripted game's timing diagram, as SVG.")
+@click.option("--keys", metavar="TEXT", help="Type these, print the last screen and stop.")
+@click.option("--gap", type=click.IntRange(min=0), metavar="MS", help="Wait this long after each key, not until ready.")
+@click.option("--json", "as_json", is_flag=True, help="Print the indicators at power-on and after each key.")
+def play(machine: str, settings: tuple[str, ...], keys: str | None, gap: int | None, as_json: bool, **how: Any) -> None:
+    """Play in the terminal. Ctrl-C quits."""
+    from ..terminal import play
+
+    loaded = load_machine(machine, settings)
+    if keys is None and not sys.stdin.isatty():
+        keys = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    if keys is not None:
+        click.echo(play.scripted(loaded, keys, gap, as_json, **how))
+    elif as_json or gap is not None or how.pop("diagram") or not sys.stdout.isatty():
+        raise BadInput("without a terminal to draw on, and with --json, --gap or --diagram, play needs --keys")
+    else:
+        play.live(loaded, **how)

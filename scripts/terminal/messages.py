@@ -1,0 +1,76 @@
+"""What the command line says while it works, and when it cannot."""
+
+import sys
+import sysconfig
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from ...hdl.errors import BadInput, Failure
+
+
+def printable(text: str) -> str:
+    """A user's text with nothing in it that a terminal would obey."""
+    return "".join(it if it.isprintable() or it == "\n" else repr(it)[1:-1] for it in text)
+
+
+@contextmanager
+def progress(*, quiet: bool = False) -> Iterator[Callable[[str], None]]:
+    """Reports the steps of a long job: as a spinner on a terminal, otherwise a line each on standard output.
+
+    A `quiet` job's output is data, so it gets the spinner or nothing.
+    """
+    if sys.stderr.isatty():
+        from rich.console import Console
+
+        status = Console(stderr=True).status("")
+
+        def spin(step: str) -> None:
+            status.update(step)
+            status.start()
+
+        try:
+            yield spin
+        finally:
+            status.stop()
+    else:
+        said = []
+
+        def say(step: str) -> None:
+            if step not in said and not quiet:
+                said.append(step)
+                click.echo(f"{step}...")
+
+        yield say
+
+
+def explain(error: Exception) -> tuple[str, int]:
+    """One message for any error, and the exit status."""
+    warnings.simplefilter("ignore")  # Amaranth would go on to complain of each half-built part.
+    if isinstance(error, click.ClickException):
+        return error.format_message(), error.exit_code
+    if isinstance(error, Failure):
+        return str(error), 1
+    place = _place_in_users_code(error)
+    if isinstance(error, BadInput):
+        return f"{place}{error}", 2
+    if place:
+        return f"{place}{type(error).__name__}: {getattr(error, 'msg', None) or error}", 2
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}", 2
+    return f"{type(error).__name__}: {error}", 1
+
+
+def _place_in_users_code(error: Exception) -> str:
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}:{error.lineno}: "
+    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib")]
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        module, path = frame.f_globals.get("__name__", ""), frame.f_code.co_filename
+        if not module.startswith("igroteka.") and Path(path).is_file() and not path.startswith(tuple(libraries)):
+            return f"{path}:{line}: "
+    return ""

@@ -1,0 +1,67 @@
+"""`play`: from a script, or live in the machine's own time."""
+
+import json
+import os
+import shutil
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from ...hdl.console.protocol import as_keys
+from ...hdl.panel import Look, Machine
+from ...sim import Bench
+from ...sim.engines.engine import open_engine
+from ...sim.waves.diagram import Diagram
+from ...sim.waves.waveform import VcdFile
+from .messages import progress
+from .screen import full_screen, show
+
+FRAME_S = 1 / 60
+LONGEST_STEP_MS = 100  # A computer that cannot keep up slows the machine, not the keyboard.
+
+
+def scripted(machine: Machine, keys: str, gap: int | None, as_json: bool, *, diagram: Path | None, **how: Any) -> str:
+    if diagram:  # Only the rtl engine sees the panel change, and a script plays the same on any.
+        with Bench(machine, recorders=[Diagram(diagram, machine.panel.title)]) as bench:
+            bench.type(keys, gap=gap)
+    with progress(quiet=True) as step, Bench(machine, **how, progress=step) as bench:
+        if not as_json:
+            bench.type(keys, gap=gap)
+            return bench.screen
+        states = [json.dumps(dict(bench))]
+        for key in keys:
+            bench.type(key, gap=gap)
+            states.append(json.dumps(dict(bench)))
+        return "[\n" + ",\n".join(states) + "\n]"
+
+
+def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None) -> None:
+    with progress(quiet=True) as step:
+        running = open_engine(machine, engine, port, [VcdFile(vcd)] if vcd else [], step)
+    status = [Look(" Ctrl-C", "green"), Look(" quit", "grey")]
+    lines: list[list[Look]] = []
+    drawn: list[str] = []
+    size = None
+    with closing(running), suppress(KeyboardInterrupt, EOFError), full_screen() as read_keys:
+        clock, keys = time.monotonic() - 0.001, b""
+        while True:
+            ms = int((time.monotonic() - clock) * 1000)
+            clock += ms / 1000
+            if (raws := running.run(as_keys(keys), min(ms, LONGEST_STEP_MS))) is not None:
+                lines = [*machine.panel.picture.looks(raws), status]
+            if size != (size := shutil.get_terminal_size()):
+                show("\x1b[2J")
+                drawn = []
+            drawn = _draw(lines[: size.lines], drawn)
+            keys = read_keys(max(0.0, clock + FRAME_S - time.monotonic()))
+
+
+def _draw(lines: list[list[Look]], drawn: list[str]) -> list[str]:
+    """Redraws the lines that differ from those on the screen."""
+    colour = not os.environ.get("NO_COLOR")
+    texts = ["".join(look.painted if colour else look.text for look in line) for line in lines]
+    changes = [f"\x1b[{row + 1}H{text}\x1b[K" for row, text in enumerate(texts) if drawn[row : row + 1] != [text]]
+    if changes:
+        show("".join(changes))
+    return texts

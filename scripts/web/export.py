@@ -1,0 +1,69 @@
+"""Puts the page together: the markup, the compiled cabinet, and what the script needs to know of both."""
+
+import json
+from base64 import b64encode
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from ...boards.toolchain.netlist import synthesise
+from ...boards.toolchain.tools import Progress, quietly
+from ...hdl.console.kiosk import INPUTS, Kiosk
+from ...hdl.panel import Grid, Machine, Number, State
+from ...hdl.panel.controls import as_typed
+from ...hdl.parts.timer import CYCLES_PER_MS
+from ...sim.gates.cells import read_cells
+from ...sim.gates.chip import to_wasm
+from .controls import control_desk
+from .face import face
+from .widgets import widget
+
+SCRIPTS = ["chip.js", "scope.js", "cabinet.js"]
+
+
+def to_html(machine: Machine, progress: Progress = quietly) -> str:
+    panel, kiosk = machine.panel, Kiosk(machine)
+    cells = synthesise(kiosk, [kiosk.inputs, kiosk.outputs], progress)
+    description = {
+        "wasm": b64encode(to_wasm(read_cells(cells))).decode(),
+        "cyclesPerMs": CYCLES_PER_MS,
+        "inputs": {name: field.offset for name, field in INPUTS},
+        "keys": sorted({as_typed(key) for it in panel.controls.values() for word, _ in it.words for key in word}),
+        "signals": [_signal(machine, kiosk, name) for name in kiosk.ports],
+    }
+    summary, *rules = (" ".join(it.split()) for it in panel.rules.split("\n\n"))
+
+    def text(name: str) -> str:
+        return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+    return Template(text("page.html")).substitute(
+        title=escape(panel.title),
+        summary=escape(summary),
+        rules="".join(f"<p>{escape(it)}</p>" for it in rules),
+        face=face(panel),
+        controls=control_desk(panel),
+        style=text("page.css"),
+        description=json.dumps(description).replace("<", "\\u003c"),
+        script="\n".join(map(text, SCRIPTS)),
+    )
+
+
+def _signal(machine: Machine, kiosk: Kiosk, name: str) -> dict[str, Any]:
+    port, shown = kiosk.ports[name], machine.panel.indicators.get(name)
+    found: dict[str, Any] = {
+        "name": name,
+        "offset": kiosk.offsets[name],
+        "width": len(port),
+        "signed": port.shape().signed,
+    }
+    if isinstance(shown, Grid):
+        found |= {"rows": shown.rows, "columns": shown.columns}
+        shown = shown.cell
+    if isinstance(shown, Number):
+        found["zero"] = shown.zero
+    elif shown:
+        found["looks"] = {raw: widget(shown, raw, in_grid="rows" in found) for raw in shown.raws}
+    if isinstance(shown, State):
+        found["words"] = shown.words
+    return found

@@ -1,0 +1,134 @@
+"""Drives a console over a serial line, real or emulated, and reads its screens back into values."""
+
+import re
+from collections.abc import Callable
+from typing import Protocol
+
+from ...hdl.console.protocol import (
+    FRAME_END,
+    FRAME_START,
+    PATIENCE_MS,
+    QUEUE_DEPTH,
+    RESTART,
+    SETTLED,
+    TICKED,
+    Command,
+)
+from ...hdl.errors import Failure
+from ...hdl.panel import Machine, Raw
+from ...hdl.parts.timer import CYCLES_PER_MS
+
+SILENCE_MS = 2000  # A console that is working says something sooner than this,
+LONGEST_MS = 4 * PATIENCE_MS  # and finishes any one request sooner than this.
+_START, _END = FRAME_START.encode(), FRAME_END.encode()
+_CODES = re.compile(r"\x1b\[[0-9?]*[A-Za-z]|\r")
+
+
+class Line(Protocol):
+    name: str
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self) -> bytes:
+        """What arrives in the next moment."""
+
+    def drain(self, ms: int) -> bytes:
+        """What has arrived, once `ms` of live play have passed."""
+
+    def clock_ms(self) -> float: ...
+
+    def close(self) -> None: ...
+
+
+class ConsoleEngine:
+    def __init__(self, machine: Machine, line: Line) -> None:
+        self._picture, self._line = machine.panel.picture, line
+        self._silence_ms = SILENCE_MS + machine.longest_busy // CYCLES_PER_MS
+        self.now = 0
+        self._settled = False
+        self._raws: dict[str, Raw] | None = None  # The screen, if it is still true.
+        self._unread = b""
+        self._asked_at: float | None = None  # In live play, when a screen fell due.
+        self._live = False
+
+    def restart(self) -> None:
+        self._settled = False
+        self._line.write(RESTART)
+        self.now, self._raws = 0, None
+
+    def press(self, key: bytes) -> None:
+        self.settle()
+        self._line.write(key)
+        self._settled, self._raws = False, None
+
+    def settle(self) -> None:
+        if not self._settled:
+            self._ask(bytes([Command.SETTLE]), lambda answer: SETTLED in answer)
+            self._settled = True
+
+    def wait(self, ms: int) -> None:
+        while ms:
+            batch = min(ms, QUEUE_DEPTH // 2)
+            self._ask(bytes([Command.TICK]) * batch, lambda answer, n=batch: answer.count(TICKED) >= n)  # type: ignore[misc]
+            self._settled, self._raws = False, None
+            ms -= batch
+
+    def raw(self, name: str) -> Raw:
+        self._raws = self._raws or self._read(self._frame())
+        return self._raws[name]
+
+    def run(self, keys: bytes, ms: int) -> dict[str, Raw] | None:
+        if not self._live:
+            self._live = True
+            keys = bytes([Command.FREE, Command.SHOW]) + keys
+        if keys:
+            self._line.write(keys)
+            self._asked_at = self._line.clock_ms() if self._asked_at is None else self._asked_at
+        self.now += ms
+        frames, found, self._unread = (self._unread + self._line.drain(ms)).rpartition(_END)
+        self._unread = self._unread[-(2**16) :]
+        if found:
+            try:
+                raws = self._read(frames)
+            except Failure:  # Torn by a change while it was printed, so another follows.
+                self._asked_at = self._line.clock_ms() if self._asked_at is None else self._asked_at
+                if self._line.clock_ms() - self._asked_at > self._silence_ms / 2:
+                    raise
+                self._line.write(bytes([Command.SHOW]))
+            else:
+                self._asked_at = None
+                return raws
+        if self._asked_at is not None and self._line.clock_ms() - self._asked_at > self._silence_ms:
+            raise self._no_answer()
+        return None
+
+    def close(self) -> None:
+        self._line.close()
+
+    def _frame(self) -> bytes:
+        return self._ask(bytes([Command.SHOW]), lambda answer: answer.endswith(_END)).removesuffix(_END)
+
+    def _ask(self, request: bytes, complete: Callable[[bytes], bool]) -> bytes:
+        self._line.write(request)
+        answer = b""
+        asked = heard = self._line.clock_ms()
+        while not complete(answer):
+            more, now = self._line.read(), self._line.clock_ms()
+            answer, heard = answer + more, now if more else heard
+            if now - heard > self._silence_ms or now - asked > LONGEST_MS + self._silence_ms:
+                raise self._no_answer()
+        self.now += answer.count(TICKED)
+        return answer
+
+    def _read(self, frames: bytes) -> dict[str, Raw]:
+        text = frames.rpartition(_START)[2].decode("ascii", "replace")
+        try:
+            return self._picture.read(_CODES.sub("", text))
+        except ValueError:
+            raise Failure(
+                f"{self._line.name} shows another screen than this machine's; "
+                "flash it with the same machine and options"
+            ) from None
+
+    def _no_answer(self) -> Failure:
+        return Failure(f"no console answers on {self._line.name}; is it the right port, and is the board flashed?")

@@ -1,0 +1,58 @@
+"""What a `Bench` and the terminal view need from whatever runs the machine."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from ...hdl.errors import BadInput, suggest
+from ...hdl.panel import Machine, Raw
+from ..waves.waveform import Recorder
+
+Progress = Callable[[str], None]
+ENGINES = ("rtl", "gates")
+
+
+class Engine(Protocol):
+    """A script calls `restart`, then `press`, `settle`, `wait` and `raw`. Live play calls `run` alone."""
+
+    now: int  # Milliseconds of the machine's time since `restart`.
+
+    def restart(self) -> None:
+        """Start as at power-on, with time held."""
+
+    def press(self, key: bytes) -> None:
+        """Let time pass until the machine is ready, then hand it the key."""
+
+    def settle(self) -> None:
+        """Let time pass until the machine is ready."""
+
+    def wait(self, ms: int) -> None: ...
+
+    def raw(self, name: str) -> Raw:
+        """An indicator's value now."""
+
+    def run(self, keys: bytes, ms: int) -> dict[str, Raw] | None:
+        """Queue the keys and let `ms` pass. Returns the indicators, if they may have changed."""
+
+    def close(self) -> None: ...
+
+
+def open_engine(
+    machine: Machine, name: str, port: str | None, recorders: Sequence[Recorder], progress: Progress | None
+) -> Engine:
+    """Each engine's libraries are imported only when it is used."""
+    if name not in ENGINES:
+        raise BadInput(f"there is no engine {name!r}; {suggest(name, ENGINES)}")
+    if port is not None:
+        if recorders or name != "rtl":
+            raise BadInput("a port is a real board: it takes no engine and cannot record waveforms")
+        from .serial_port import SerialEngine
+
+        return SerialEngine(machine, port)
+    if name == "gates":
+        from ...boards.toolchain.tools import quietly
+        from .gates import GatesEngine
+
+        return GatesEngine(machine, recorders, progress or quietly)
+    from .rtl import RtlEngine
+
+    return RtlEngine(machine, recorders)

@@ -1,0 +1,1 @@
+"""Waveforms: which signals are recorded, and the files that they go to."""

@@ -1,0 +1,99 @@
+"""A timing diagram of the panel, as SVG."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import pairwise
+from math import log1p
+from pathlib import Path
+
+from ...hdl.errors import BadInput
+from .waveform import Trace
+
+MOST_MOMENTS = 2000
+ROW, SWING, LETTER, TOP = 24, 14, 7.3, 62  # In pixels.
+STYLE = """
+text { font: 12px "DejaVu Sans Mono", Menlo, Consolas, monospace; fill: #222 }
+.title { font-size: 14px; font-weight: bold } .time { font-size: 10px; fill: #666 }
+path { fill: none; stroke: #17607d; stroke-width: 1.5; stroke-linejoin: round }
+.rule { stroke: #ddd; stroke-width: 1 } .high { fill: #ffe9a8; stroke: none } .value { fill: #e8f3f8 }
+"""
+
+
+class Diagram:
+    """A recorder that draws the controls and indicators that change.
+
+    A key press lasts 83 ns and a relay takes 15 ms, so the time axis is not linear: each moment at which
+    something changes gets a column, a little wider for a longer wait, and each new millisecond a label.
+    """
+
+    def __init__(self, path: Path, title: str) -> None:
+        if path.suffix.lower() != ".svg":
+            raise BadInput(f"a diagram is SVG; end the name {path} in .svg")
+        self._path, self._title = path, title
+        self._moments = {0}
+
+    def start(self, traces: Sequence[Trace]) -> None:
+        self._traces = traces
+        self._changes = {number: {0: it.init} for number, it in enumerate(traces) if not (it.scope or it.of_grid)}
+
+    def change(self, ns: int, trace: int, value: int | str) -> None:
+        changes = self._changes.get(trace)
+        if changes and value != next(reversed(changes.values())) and len(self._moments) <= MOST_MOMENTS:
+            changes[ns] = value
+            self._moments.add(ns)
+
+    def close(self, ns: int) -> None:
+        if len(self._moments) > MOST_MOMENTS:
+            raise BadInput(f"a diagram has room for {MOST_MOMENTS} changes; type fewer keys, or use --vcd")
+        try:
+            self._path.write_text("\n".join(self._draw(ns)) + "\n", encoding="utf-8")
+        except OSError as error:
+            raise BadInput(f"cannot write {self._path}: {error.strerror}") from None
+
+    def _draw(self, end: int) -> Iterator[str]:
+        moving = {number: changes for number, changes in self._changes.items() if len(changes) > 1}
+        rows = [(self._traces[number], changes) for number, changes in (moving or self._changes).items()]
+        x = {0: 24 + LETTER * max(len(trace.name) for trace, _ in rows)}
+        spans = [(trace, list(pairwise([*changes, end])), changes) for trace, changes in rows]
+        room: dict[int, list[tuple[int, float]]] = {}  # A word must fit between its two moments.
+        for trace, edges, changes in spans:
+            for start, stop in edges if _is_bus(trace) else ():
+                room.setdefault(stop, []).append((start, 12 + LETTER * len(str(changes[start]))))
+        for before, ns in pairwise(sorted({*self._moments, end})):
+            step = 8 + 16 * log1p((ns - before) / 1e6) + 24 * (ns // 10**6 > before // 10**6)
+            x[ns] = round(max([x[before] + step, *(x[start] + width for start, width in room.get(ns, []))]))
+
+        width, height = round(max(x[end], 9 * len(self._title))) + 24, TOP + ROW * len(rows) + 6
+        size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+        yield f'<svg xmlns="http://www.w3.org/2000/svg" {size}>'
+        yield f'<style>{STYLE}</style><rect width="100%" height="100%" fill="#fff"/>'
+        yield f'<text class="title" x="12" y="22">{escape(self._title)}</text>'
+        yield f'<text class="time" x="12" y="{TOP - 14}">ms</text>'
+        for ms, at in {ns // 10**6: x[ns] for ns in reversed(x) if ns != end}.items():
+            yield f'<path class="rule" d="M{at} {TOP - 10}V{height - 6}"/>'
+            yield f'<text class="time" x="{at}" y="{TOP - 14}" text-anchor="middle">{ms}</text>'
+        for row, (trace, edges, changes) in enumerate(spans):
+            top = TOP + ROW * row
+            yield f'<text x="12" y="{top + SWING - 2}">{escape(trace.name)}</text>'
+            pieces = [(x[start], x[stop], changes[start]) for start, stop in edges]
+            yield from (_bus if _is_bus(trace) else _wire)(pieces, top)
+        yield "</svg>"
+
+
+def _is_bus(trace: Trace) -> bool:
+    return trace.width > 1 or isinstance(trace.init, str)
+
+
+def _wire(pieces: Sequence[tuple[float, float, int | str]], top: int) -> Iterator[str]:
+    for left, right, level in pieces:
+        if level:
+            yield f'<path class="high" d="M{left} {top}H{right}v{SWING}H{left}z"/>'
+    line = "".join(f"V{top + SWING * (not level)}H{right}" for _, right, level in pieces)
+    yield f'<path d="M{pieces[0][0]} {top + SWING * (not pieces[0][2])}{line}"/>'
+
+
+def _bus(pieces: Sequence[tuple[float, float, int | str]], top: int) -> Iterator[str]:
+    half = SWING / 2
+    for left, right, value in pieces:
+        yield f'<path class="value" d="M{left} {top + half}l3 -{half}H{right - 3}l3 {half}l-3 {half}H{left + 3}z"/>'
+        yield f'<text x="{left + 6}" y="{top + SWING - 3}">{escape(str(value))}</text>'
