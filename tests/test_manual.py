@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.boards.test_build import stand_in
+from tests.boards.test_flash import stand_in
 from tests.support import ROOT, igroteka
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
