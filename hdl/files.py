@@ -1,12 +1,38 @@
-"""Reading the files that users write."""
+"""Reading the files that users write, and remembering which they were, so that no output takes their place."""
 
+import os
+import sys
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 from .errors import BadInput
 
+_inputs: set[Path] = set()
+
+
+def note_input(path: Path) -> None:
+    _inputs.add(path.absolute())
+
+
+def refuse_input(path: Path) -> None:
+    """Refuses to write to a file that was read, imported or given as standard input, under any of its names."""
+    if not path.is_file():
+        return
+    modules = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
+    if any(is_same_file(path, source) for source in [*_inputs, *filter(None, modules), 0]):
+        raise BadInput(f"{path} is an input, and would be overwritten; choose another name for the output")
+
+
+def is_same_file(path: Path, other: Path | str | int) -> bool:
+    """`other` is a path or a file descriptor, and need not exist."""
+    try:
+        return os.path.samestat(path.stat(), os.stat(other))  # noqa: PTH116
+    except OSError:
+        return False
+
 
 def read_text(path: Path, most_bytes: int) -> str:
+    note_input(path)
     try:
         with path.open("rb") as file:
             content = file.read(most_bytes + 1)

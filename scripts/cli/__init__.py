@@ -1,11 +1,12 @@
 """The `igroteka` command. Each subcommand imports what it uses, so that `--help` starts at once."""
 
+import logging
 import signal
 import sys
 
 import click
 
-from ..terminal.messages import explain, printable
+from ..terminal.messages import Warnings, complain, explain
 from .build import build
 from .doctor import doctor
 from .export import export
@@ -31,6 +32,7 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):  # Unwind, to restore the terminal and remove temporary folders.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
+    logging.getLogger("igroteka").addHandler(Warnings())
     try:
         sys.exit(igroteka(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -40,5 +42,5 @@ def main() -> None:
         sys.exit(130)
     except Exception as error:
         message, status = explain(error)
-        click.echo(f"igroteka: {printable(message)}", err=True)
+        complain(message)
         sys.exit(status)

@@ -23,11 +23,13 @@ def play(machine: str, settings: tuple[str, ...], keys: str | None, gap: int | N
     from ..terminal import play
 
     loaded = load_machine(machine, settings)
+    if keys is None and sys.stdin is None:
+        raise BadInput("standard input is closed, so there are no keys to read; give them with --keys")
     if keys is None and not sys.stdin.isatty():
         keys = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     if keys is not None:
         click.echo(play.scripted(loaded, keys, gap, as_json, **how))
-    elif as_json or gap is not None or how.pop("diagram") or not sys.stdout.isatty():
+    elif as_json or gap is not None or how.pop("diagram") or not (sys.stdout and sys.stdout.isatty()):
         raise BadInput("without a terminal to draw on, and with --json, --gap or --diagram, play needs --keys")
     else:
         play.live(loaded, **how)

@@ -1,11 +1,12 @@
 """What the command line says while it works, and when it cannot."""
 
+import logging
 import sys
 import sysconfig
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -18,13 +19,29 @@ def printable(text: str) -> str:
     return "".join(it if it.isprintable() or it == "\n" else repr(it)[1:-1] for it in text)
 
 
+def say(text: str) -> None:
+    click.echo(printable(text))
+
+
+def complain(text: str) -> None:
+    click.echo(f"igroteka: {printable(text)}", err=True)
+
+
+class Warnings(logging.Handler):
+    """Shows what the library logs, on standard error."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):  # The terminal may have gone.
+            complain(record.getMessage())
+
+
 @contextmanager
 def progress(*, quiet: bool = False) -> Iterator[Callable[[str], None]]:
     """Reports the steps of a long job: as a spinner on a terminal, otherwise a line each on standard output.
 
     A `quiet` job's output is data, so it gets the spinner or nothing.
     """
-    if sys.stderr.isatty():
+    if sys.stderr and sys.stderr.isatty():
         from rich.console import Console
 
         status = Console(stderr=True).status("")
@@ -40,12 +57,12 @@ def progress(*, quiet: bool = False) -> Iterator[Callable[[str], None]]:
     else:
         said = []
 
-        def say(step: str) -> None:
+        def announce(step: str) -> None:
             if step not in said and not quiet:
                 said.append(step)
                 click.echo(f"{step}...")
 
-        yield say
+        yield announce
 
 
 def explain(error: Exception) -> tuple[str, int]:

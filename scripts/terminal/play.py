@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import textwrap
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -22,9 +23,18 @@ LONGEST_STEP_MS = 100  # A computer that cannot keep up slows the machine, not t
 
 
 def scripted(machine: Machine, keys: str, gap: int | None, as_json: bool, *, diagram: Path | None, **how: Any) -> str:
-    if diagram:  # Only the rtl engine sees the panel change, and a script plays the same on any.
-        with Bench(machine, recorders=[Diagram(diagram, machine.panel.title)]) as bench:
-            bench.type(keys, gap=gap)
+    if not diagram:
+        return _play_script(machine, keys, gap, as_json, **how)
+    # Only the rtl engine sees the panel change, and a script plays the same on any.
+    drawing = Diagram(diagram, machine.panel.title)
+    with Bench(machine, recorders=[drawing]) as bench:
+        bench.type(keys, gap=gap)
+    output = _play_script(machine, keys, gap, as_json, **how)
+    drawing.save()  # Last, so that a wrong option leaves no diagram.
+    return output
+
+
+def _play_script(machine: Machine, keys: str, gap: int | None, as_json: bool, **how: Any) -> str:
     with progress(quiet=True) as step, Bench(machine, **how, progress=step) as bench:
         if not as_json:
             bench.type(keys, gap=gap)
@@ -53,8 +63,19 @@ def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None) -
             if size != (size := shutil.get_terminal_size()):
                 show("\x1b[2J")
                 drawn = []
-            drawn = _draw(lines[: size.lines], drawn)
+            drawn = _draw(_fitted(lines, size), drawn)
             keys = read_keys(max(0.0, clock + FRAME_S - time.monotonic()))
+
+
+def _fitted(lines: list[list[Look]], size: os.terminal_size) -> list[list[Look]]:
+    """What fits of the panel and its status line. If the panel is cut, the last rows say so."""
+    panel = lines[:-1]
+    columns = max((len("".join(look.text for look in line).rstrip()) for line in panel), default=0)
+    if len(panel) <= size.lines and columns <= size.columns:
+        return lines[: size.lines]
+    notice = f"Terminal too small: enlarge it to {columns} columns by {len(panel)} lines. Ctrl-C quits."
+    rows = [[Look(row, "red")] for row in textwrap.wrap(notice, size.columns)][: size.lines]
+    return panel[: size.lines - len(rows)] + rows
 
 
 def _draw(lines: list[list[Look]], drawn: list[str]) -> list[str]:

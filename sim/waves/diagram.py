@@ -7,6 +7,7 @@ from math import log1p
 from pathlib import Path
 
 from ...hdl.errors import BadInput
+from ...hdl.writing import OutputFile
 from .waveform import Trace
 
 MOST_MOMENTS = 2000
@@ -20,7 +21,7 @@ path { fill: none; stroke: #17607d; stroke-width: 1.5; stroke-linejoin: round }
 
 
 class Diagram:
-    """A recorder that draws the controls and indicators that change.
+    """A recorder that draws the controls and indicators that change. `save` writes the drawing, after `close`.
 
     A key press lasts 83 ns and a relay takes 15 ms, so the time axis is not linear: each moment at which
     something changes gets a column, a little wider for a longer wait, and each new millisecond a label.
@@ -29,7 +30,7 @@ class Diagram:
     def __init__(self, path: Path, title: str) -> None:
         if path.suffix.lower() != ".svg":
             raise BadInput(f"a diagram is SVG; end the name {path} in .svg")
-        self._path, self._title = path, title
+        self._output, self._title = OutputFile(path), title
         self._moments = {0}
 
     def start(self, traces: Sequence[Trace]) -> None:
@@ -45,10 +46,10 @@ class Diagram:
     def close(self, ns: int) -> None:
         if len(self._moments) > MOST_MOMENTS:
             raise BadInput(f"a diagram has room for {MOST_MOMENTS} changes; type fewer keys, or use --vcd")
-        try:
-            self._path.write_text("\n".join(self._draw(ns)) + "\n", encoding="utf-8")
-        except OSError as error:
-            raise BadInput(f"cannot write {self._path}: {error.strerror}") from None
+        self._end = ns
+
+    def save(self) -> None:
+        self._output.write_text("\n".join(self._draw(self._end)) + "\n")
 
     def _draw(self, end: int) -> Iterator[str]:
         moving = {number: changes for number, changes in self._changes.items() if len(changes) > 1}

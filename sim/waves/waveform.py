@@ -1,14 +1,29 @@
 """Where engines send their signals, and the VCD file."""
 
+import atexit
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from io import StringIO
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
 from vcd import VCDWriter
 
 from ...hdl.errors import BadInput
+from ...hdl.writing import BLANK_SEAL, OutputFile, uninterrupted, write_errors
+
+BATCH_CHARACTERS = 2**18
+_OTHER_FORMATS = {
+    ".fst": "convert it with vcd2fst",
+    ".lxt": "convert it with vcd2lxt",
+    ".lxt2": "convert it with vcd2lxt2",
+    ".vzt": "convert it with vcd2vzt",
+    ".ghw": "open that in the same viewer",
+    ".gz": "compress it with gzip",
+    ".svg": "use --diagram for a drawing",
+}
 
 
 @dataclass(frozen=True)
@@ -35,17 +50,20 @@ def plain(word: str) -> str:
 
 
 class VcdFile:
-    """A value change dump in nanoseconds, written as it happens."""
+    """A value change dump in nanoseconds. It takes its name when it is closed, whole however the run ended.
+
+    Text gathers in memory and goes to a scratch file in batches, with signals held, so Ctrl-C never cuts a line.
+    """
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        check_vcd_name(path)
+        self._output = OutputFile(path)
+        self._scratch: IO[bytes] | None = None  # Only while recording.
+        self._batch = StringIO()
+        self._ns = 0
 
     def start(self, traces: Sequence[Trace]) -> None:
-        try:
-            self._file = self._path.open("w", encoding="utf-8")
-        except OSError as error:
-            raise BadInput(f"cannot write {self._path}: {error.strerror}") from None
-        self._writer = VCDWriter(self._file, timescale="1 ns", date="", version="Igroteka")
+        self._writer = VCDWriter(self._batch, timescale="1 ns", date="", version=f"Igroteka {BLANK_SEAL}")
         self._variables = []
         taken = set()
         for trace in traces:
@@ -58,10 +76,58 @@ class VcdFile:
             else:
                 variable = self._writer.register_var(scope, name, "wire", trace.width, trace.init)
             self._variables.append(variable)
+        self._scratch = self._output.scratch()
+        _unclosed[self._output.place] = self
 
     def change(self, ns: int, trace: int, value: int | str) -> None:
+        if ns > self._ns:
+            if self._ns == 0 or self._batch.tell() > BATCH_CHARACTERS:  # The header ends with time 0.
+                self._save_batch()
+            self._ns = ns
         self._writer.change(self._variables[trace], ns, plain(value) if isinstance(value, str) else value)
 
-    def close(self, ns: int) -> None:
-        self._writer.close(ns)
-        self._file.close()
+    def close(self, ns: int = 0) -> None:
+        if self._scratch is None:
+            return
+        self._save_batch(max(ns, self._ns))  # An interrupted engine's clock may be behind its last change.
+        try:
+            self._output.write(self._scratch)
+        finally:
+            self._stop()
+
+    def _save_batch(self, ns: int | None = None) -> None:
+        if self._scratch is None:
+            return
+        with uninterrupted(), write_errors(self._output.path):
+            self._writer.flush(ns)
+            try:
+                self._scratch.write(self._batch.getvalue().encode())
+                self._scratch.flush()
+            except OSError:
+                self._stop()
+                raise
+            self._batch.seek(0)
+            self._batch.truncate()
+
+    def _stop(self) -> None:
+        _unclosed.pop(self._output.place, None)
+        if self._scratch is not None:
+            with suppress(OSError):  # On a full disk, closing fails as writing did.
+                self._scratch.close()
+        self._scratch = None
+
+
+def check_vcd_name(path: Path) -> None:
+    """Refuses a name that promises another format."""
+    if cure := _OTHER_FORMATS.get(path.suffix.lower()):
+        raise BadInput(f"a waveform is VCD text, not {path.suffix}; end the name {path} in .vcd, and {cure}")
+
+
+_unclosed: dict[Path, VcdFile] = {}  # The latest recording for each path.
+
+
+@atexit.register
+def _close_all() -> None:
+    """A script that forgets to close its bench still gets its waveform."""
+    for recording in list(_unclosed.values()):
+        recording.close()
