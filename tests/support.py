@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pyte
 import pytest
-import pywellen
 from amaranth.sim import Simulator
 
 from igroteka.boards.catalogue import find_board
@@ -56,9 +55,18 @@ def assert_refused(done, status, *words):
         assert word in done.stderr
 
 
+def waveform(path):
+    """The file as Surfer's reader sees it. A test that gets here on Windows is skipped."""
+    if os.name == "nt":
+        pytest.skip("pywellen has no wheel for Windows")
+    import pywellen
+
+    return pywellen.Waveform(str(path))
+
+
 def changes(path, name):
-    """A signal's (time, value) pairs, as Surfer's reader sees them."""
-    return list(pywellen.Waveform(str(path))[name].signal)
+    """A signal's (time, value) pairs."""
+    return list(waveform(path)[name].signal)
 
 
 def simulate(design, bench):

@@ -2,7 +2,6 @@ import random
 import tracemalloc
 
 import pytest
-import pywellen
 
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE, Bachet
@@ -11,7 +10,7 @@ from igroteka.sim import Bench
 from igroteka.sim.engines.engine import open_engine
 from igroteka.sim.gates.cells import read_cells
 from igroteka.sim.gates.coasting import find_counters
-from tests.support import changes, netlist
+from tests.support import changes, netlist, waveform
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -39,7 +38,7 @@ def test_a_vcd_has_the_pins_and_the_registers_under_their_source_names(tmp_path)
     left = changes(path, "igroteka.console.cabinet.machine.left")  # It starts at 21, so some bits are stored inverted.
     assert [value for _, value in left] == [21, 20, 19, 18, 17]
     assert left[3][0] - left[2][0] == pytest.approx(200e6, abs=5e3)
-    names = [it.full_name for it in pywellen.Waveform(str(path)).all_vars()]
+    names = [it.full_name for it in waveform(path).all_vars()]
     assert names[:3] == ["igroteka.rx", "igroteka.tx", "igroteka.led0"]
     assert not [name for name in names if "prescaler" in name or "clk" in name]
     assert len(changes(path, "igroteka.rx")) > 10
