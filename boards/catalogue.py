@@ -7,9 +7,12 @@ from typing import Any
 
 from ..hdl.errors import BadInput, suggest
 from .toolchain.families import ECP5, GOWIN, ICE40, Family
+from .usb import programmers as tools
+from .usb.programmers import Tool, UsbId
 
 FT2232H = (0x0403, 0x6010)
-ICEPROG = ("iceprog", "openFPGALoader -b ice40_generic")
+PMOD_POWER = "On a PMOD socket, pins 5 and 11 are GND, 6 and 12 3V3."
+MARKED_POWER = "Take GND and 3V3 from the pins so marked in the board's pinout."
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Header:
     label: str
     connector: tuple[str, int] | None = None
     pins: Sequence[str] = ()  # Of a connector, the ones to use, if not all.
+    renumbered: Mapping[str, str] = field(default_factory=dict)  # Where the board's schematic differs.
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,10 @@ class Board:
     family: Family
     memory_bits: int
     headers: Sequence[Header]  # A socket first.
-    programmers: Sequence[str] = ICEPROG  # Commands, best first.
-    usb: tuple[int, int] = FT2232H
+    header_note: str = PMOD_POWER  # For the wiring sheet.
+    programmers: Sequence[Tool] = (tools.ICEPROG, tools.OPENFPGALOADER_ICE40)  # Best first.
+    usb: UsbId = FT2232H
+    held_high: Sequence[str] = ()  # Package pins.
     attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # Corrections, by resource.
 
     def platform(self) -> Any:
@@ -37,14 +43,16 @@ class Board:
         return getattr(import_module(f"amaranth_boards.{module}"), name)()
 
 
-def _pmods(*labels: str, first: int = 0) -> list[Header]:
-    return [Header(label, ("pmod", number)) for number, label in enumerate(labels, first)]
+def _pmods(*labels: str) -> list[Header]:
+    return [Header(label, ("pmod", number)) for number, label in enumerate(labels)]
 
 
+# The iCESugar's schematic counts down one row of a socket and back up the other.
+_ICESUGAR_NUMBERS = {"7": "12", "8": "11", "9": "10", "10": "9"}
 # The ULX3S's other pins are shared with its ESP32 and its ADC.
 _ULX3S_PINS = [f"{number}{side}" for number in [*range(11), *range(18, 28)] for side in "+-"]
 _TANG_PINS = [
-    str(it) for it in (25, 26, 27, 28, 29, 30, 33, 34, 40, 35, 41, 42, 51, 53, 54, 55, 56, 57, 48, 49, 31, 32)
+    str(pin) for pin in (25, 26, 27, 28, 29, 30, 33, 34, 40, 35, 41, 42, 51, 53, 54, 55, 56, 57, 48, 49, 31, 32)
 ]
 BOARDS = {
     board.name: board
@@ -56,7 +64,8 @@ BOARDS = {
             16 * 4096,
             [*_pmods("PMOD"), Header("J1", ("j", 1)), Header("J3", ("j", 3))],
         ),
-        Board("icebreaker", "icebreaker:ICEBreakerPlatform", ICE40, 30 * 4096, _pmods("PMOD1A", "PMOD1B", "PMOD2")),
+        # Not PMOD2: until its tab is snapped off, a button there would short an output to 3V3.
+        Board("icebreaker", "icebreaker:ICEBreakerPlatform", ICE40, 30 * 4096, _pmods("PMOD1A", "PMOD1B")),
         Board("nandland-go", "nandland_go:NandlandGoPlatform", ICE40, 16 * 4096, _pmods("PMOD")),
         Board(
             "hx8k-breakout",
@@ -64,14 +73,17 @@ BOARDS = {
             ICE40,
             32 * 4096,
             [Header(f"J{number}", ("j", number)) for number in (2, 4)],
+            header_note=MARKED_POWER,
         ),
         Board(
             "icesugar",
             "icesugar:ICESugarPlatform",
             ICE40,
             30 * 4096,
-            _pmods("PMOD2", "PMOD3", first=1),
-            programmers=["icesprog"],
+            [Header(f"PMOD{number + 1}", ("pmod", number), renumbered=_ICESUGAR_NUMBERS) for number in (1, 2)],
+            header_note="Pins are numbered as in the iCESugar's schematic, not as on a standard Pmod: "
+            "5 and 8 are GND, 6 and 7 3V3, and 12 is beside 1.",
+            programmers=[tools.ICESPROG],
             usb=(0x1D50, 0x602B),
         ),
         Board(
@@ -80,8 +92,12 @@ BOARDS = {
             ECP5,
             32 * 18432,
             [Header("GPIO", ("gpio", 0), _ULX3S_PINS)],
-            programmers=["openFPGALoader -b ulx3s -f"],
+            header_note=f"Pin 0+ is GP0, and 0- is GN0. {MARKED_POWER}",
+            programmers=[tools.OPENFPGALOADER_ULX3S, tools.FUJPROG],
             usb=(0x0403, 0x6015),
+            # Unless its GPIO0 is high, the ESP32's stock firmware loads a bitstream of its own. That is L2 up to
+            # v3.0, where F1 is the ESP32's enable, and F1 on v3.1.6, where L2 is its GPIO22.
+            held_high=["L2", "F1"],
         ),
         Board(
             "tang-nano-9k",
@@ -89,7 +105,8 @@ BOARDS = {
             GOWIN,
             26 * 18432,
             [Header("header", pins=_TANG_PINS)],
-            programmers=["openFPGALoader -b tangnano9k -f"],
+            header_note=f"Pins go by the FPGA's own numbers. {MARKED_POWER}",
+            programmers=[tools.OPENFPGALOADER_TANG],
             attributes={name: {"IO_TYPE": "LVCMOS18"} for name in ("led", "button")},  # That bank is at 1.8 V.
         ),
     ]

@@ -49,6 +49,10 @@ class Top(Elaboratable):
         for number, lit in zip_longest(leds, self._machine.leds()[: len(leds)], fillvalue=0):  # An undriven LED glows.
             m.d.comb += own("led", number, "o").eq(lit)
 
+        for number, package in enumerate(self._board.held_high):
+            platform.add_resources([Resource("held_high", number, Pins(package, dir="o"), Attrs(**family.plain_pin))])
+            m.d.comb += own("held_high", number, "o").eq(1)
+
         if pins.buttons or pins.pins:
             m.submodules.panel = panel = WiredPanel(console, pins, clock_hz)
             buttons = numbered(platform, "button")[: len(pins.buttons)]
@@ -58,6 +62,6 @@ class Top(Elaboratable):
             m.d.comb += [header(number, "o").eq(lit) for number, lit in enumerate(panel.lights, len(pins.contacts))]
         elif pins.wiring == "shift":
             outputs = panel.clock, panel.latch, panel.lamp_data, panel.load
-            m.d.comb += [header(number, "o").eq(it) for number, it in enumerate(outputs)]
+            m.d.comb += [header(number, "o").eq(output) for number, output in enumerate(outputs)]
             m.d.comb += panel.switch_data.eq(header(len(outputs), "i"))
         return m

@@ -2,54 +2,69 @@
 
 import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ...hdl.errors import Failure
 from ..catalogue import Board
-from ..toolchain.tools import workshop
-from .devices import Device
-from .doctor import devices_of, examine, find_programmer, the_only, usb_id
+from .command import Command, cad_suite_setup, command_for
+from .devices import choose_device, find_devices
+from .doctor import examine
+from .programmers import complaints
 
 TIMEOUT_S = 300
+DLL_NOT_FOUND = 0xC0000135  # The exit status of a Windows program that could not start.
 
 
 class Programmer:
     """Made before the build, so that a missing tool or an unclear choice of board is found at once."""
 
     def __init__(self, board: Board, chosen: str | None = None) -> None:
-        self._board, self._chosen, self._command = board, chosen, find_programmer(board)
-        if devices := devices_of(board, chosen):  # With none, it may still be there without a serial driver.
-            device = the_only(devices, usb_id(board.usb), "--device")
-            if len(devices_of(board, None)) > 1:
-                self._command += _singling_out(Path(self._command[0]).stem, device)
+        self._board, self._chosen = board, chosen
+        self._command()
 
     def flash(self, bitstream: bytes) -> None:
-        name = self._board.family.bitstream
-        with workshop({name: bitstream}) as folder:
-            try:
-                done = subprocess.run(
-                    [*self._command, str(folder / name)],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    text=True,
-                    errors="replace",
-                    timeout=TIMEOUT_S,
-                )
-            except subprocess.TimeoutExpired:
-                raise Failure(f"the programmer hung for {TIMEOUT_S} s; plug the board in again and retry") from None
-        if done.returncode:
-            said = " ".join(done.stdout.strip().splitlines()[-2:]) or f"exit status {done.returncode}"
-            causes = [it.text for it in examine(self._board, self._chosen) if not it.fine]
-            raise Failure(f"the board was not programmed ({said}): {(causes or ['plug it in again and retry'])[0]}")
+        """Returns only if the programmer says that it worked."""
+        command = self._command()  # Again, since boards may have come and gone during the build.
+        with TemporaryDirectory(prefix="igroteka-") as folder:
+            path = Path(folder, self._board.family.bitstream)
+            path.write_bytes(bitstream)
+            done = _run(command, path)
+        if done.returncode == 0 and command.tool.confirms(done.stdout):
+            return
+        problems = [finding.text for finding in examine(self._board, self._chosen) if not finding.fine]
+        cure = problems[0] if problems else "plug it in again and retry"
+        if done.returncode == DLL_NOT_FOUND:
+            cure = f"{command.tool.name} lacks its libraries; {cad_suite_setup()}"
+        raise Failure(f"the board was not programmed ({_reason(command, done)}): {cure}")
+
+    def _command(self) -> Command:
+        devices = find_devices([self._board.usb])
+        device = choose_device(devices, self._board.name, self._chosen)
+        return command_for(self._board, device, devices)
 
 
-def _singling_out(programmer: str, device: Device) -> list[str]:
-    bus, number = device.node.parts[-2:] if device.node else ("", "")
-    if programmer == "iceprog" and (bus or device.serial_number):
-        return [
-            "-d",
-            f"d:{bus}/{number}" if bus else f"s:{device.usb[0]:#06x}:{device.usb[1]:#06x}:{device.serial_number}",
-        ]
-    if programmer == "openFPGALoader" and (bus or device.serial_number):
-        return ["--busdev-num", f"{int(bus)}:{int(number)}"] if bus else ["--ftdi-serial", device.serial_number]
-    raise Failure(f"{programmer} cannot tell this board from the others here; unplug those")
+def _run(command: Command, bitstream: Path) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            [*command.words, str(bitstream)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            timeout=TIMEOUT_S,
+        )
+    except subprocess.TimeoutExpired:
+        raise Failure(f"the programmer hung for {TIMEOUT_S} s; plug the board in again and retry") from None
+    except OSError as error:
+        raise Failure(f"cannot run {command.words[0]}: {error.strerror}; install it again") from None
+
+
+def _reason(command: Command, done: subprocess.CompletedProcess[str]) -> str:
+    """In the programmer's own words, where it has any."""
+    last_lines = [line.strip() for line in done.stdout.splitlines() if line.strip()][-2:]
+    if done.returncode:
+        return "; ".join(dict.fromkeys(complaints(done.stdout)[:3] + last_lines)) or f"exit status {done.returncode}"
+    if said := complaints(done.stdout):
+        return "; ".join(said[:3])
+    return "; ".join([f"{command.tool.name} ended without confirming the write", *last_lines])

@@ -1,6 +1,8 @@
 """A stand-in machine on the same pins, for finding wiring mistakes."""
 
+import re
 from dataclasses import replace
+from math import ceil
 
 from amaranth import Cat, Module, Mux, Signal
 from anyascii import anyascii
@@ -11,11 +13,31 @@ from ...hdl.parts.timer import Timer
 from .fittings import Light
 from .pinmap import PinMap
 
-DWELL_MS, LABEL, ACROSS = 500, 13, 4
+DWELL_MS = 500
+LABEL = 13  # Characters, at most.
+TABLE_ROWS, TABLE_WIDTH = 18, 78  # What the other lines and the margin leave of 80 by 24.
+FEWEST_COLUMNS, MOST_COLUMNS = 4, 11
+MARK_WIDTH = len("[x] ")
 
 
-def _label(text: str) -> str:
-    return anyascii(text)[-LABEL:]
+def _label(text: str, width: int = LABEL) -> str:
+    """Labels differ at their ends, so a long one loses its first words."""
+    text = anyascii(text)
+    while len(text) > width and (first_word := re.match(r".+?[ _](?=.)", text)):
+        text = text[first_word.end() :]
+    return text[-width:]
+
+
+def _contact_table(contacts: list[Contact]) -> list[str]:
+    """The picture's lines. More contacts get more and narrower columns."""
+    columns = min(max(FEWEST_COLUMNS, ceil(len(contacts) / TABLE_ROWS)), MOST_COLUMNS)
+    width = TABLE_WIDTH // columns - MARK_WIDTH
+    cells = []
+    for number, contact in enumerate(contacts):
+        label = _label(contact.label, min(LABEL, width - 1)).ljust(width)
+        escaped = label.replace("{", "{{").replace("}", "}}")
+        cells.append(f"{{contact{number}}} {escaped}")
+    return ["".join(cells[start : start + columns]) for start in range(0, len(cells), columns)]
 
 
 class LampTest(Machine):
@@ -32,14 +54,12 @@ class LampTest(Machine):
         self.pins = replace(pins, contacts=contacts[:split], buttons=contacts[split:], lights=lights)
 
     def declare(self) -> Panel:
-        labels = [_label(it.label).ljust(LABEL).replace("{", "{{").replace("}", "}}") for it in self._contacts]
-        cells = [f"{{contact{at}}} {label}  " for at, label in enumerate(labels)]
         lamps = [f"{at + 1}: {_label(it.label)}" for at, it in enumerate(self._lights)] or ["none"]
-        rows = ["".join(cells[at : at + ACROSS]) for at in range(0, len(cells), ACROSS)]
+        rows = _contact_table(self._contacts)
         return Panel(
             title="LAMP TEST",
             rules="Walks every lamp, and shows every switch.",
-            controls={f"contact{at}": Toggle(f"{at + 1:03}", "flip by number") for at in range(len(cells))},
+            controls={f"contact{at}": Toggle(f"{at + 1:03}", "flip by number") for at in range(len(self._contacts))},
             indicators={"lamp": State(lamps, {it: Look(it, "yellow") for it in lamps}), "closed": Lamp()},
             picture="\n".join(["lighting lamp {lamp}    {closed} a contact is closed", "", *rows]),
             rows=1000,

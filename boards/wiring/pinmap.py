@@ -77,6 +77,11 @@ def header_pins(board: Board) -> list[Pin]:
     taken = clock.names if isinstance(clock, Pins) else []
     pins = []
     for header in board.headers:
-        known = platform.connectors[header.connector].mapping if header.connector else {it: it for it in header.pins}
-        pins += [Pin(header.label, it, known[it]) for it in header.pins or known if known[it] not in taken]
+        if header.connector:
+            packages = platform.connectors[header.connector].mapping
+        else:
+            packages = {number: number for number in header.pins}
+        for number in header.pins or packages:
+            if packages[number] not in taken:
+                pins.append(Pin(header.label, header.renumbered.get(number, number), packages[number]))
     return pins

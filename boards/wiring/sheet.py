@@ -18,9 +18,7 @@ def sheet(title: str, board: Board, pins: PinMap) -> dict[str, bytes]:
     blocks = list(_blocks(pins))
     heading = f"{title}, on the {board.name}"
     notes = [*pins.notes, *(f"The board's button {at + 1} is {it.label}." for at, it in enumerate(pins.buttons))]
-    notes.append(
-        "Everything runs at 3.3 V; never put 5 V on a pin. On a PMOD socket, pins 5 and 11 are GND, 6 and 12 3V3."
-    )
+    notes.append(f"Everything runs at 3.3 V; never put 5 V on a pin. {board.header_note}")
     lines = [f"# {_plain(heading)}", "", "![The drawing](wiring.svg)", "", *(f"- {_plain(it)}" for it in notes)]
     lines += ["", "## Pins", "", "| On | Pin | FPGA pin | Is | Of |", "|---|---|---|---|---|"]
     for block in blocks:
@@ -95,6 +93,7 @@ def _parts(pins: PinMap) -> Iterator[tuple[int, str]]:
         yield int(LED_MA * lights > 100), "A 3.3 V supply for the chips, with its GND joined to the board's"
     yield (
         _chips(lights),
-        "Only for real bulbs: ULN2803. Each input takes the place of a resistor and LED, pin 9 goes to GND, and each "
-        "bulb (100 mA at most) goes from an output to a supply of its own",
+        "Only for real bulbs: ULN2803. Each input takes the place of a resistor and LED. Each bulb (100 mA at most) "
+        "goes from an output to the plus of the bulbs' own supply. "
+        "Pin 9 joins that supply's ground and the board's GND",
     )

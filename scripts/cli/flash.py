@@ -25,4 +25,5 @@ def flash(machine: str, settings: tuple[str, ...], board: str, device: str | Non
     with progress() as step:
         step("Programming")
         programmer.flash(built.bitstream)
-    click.echo(f"Flashed. Play it with --port auto, or in any serial terminal at {loaded.baud} baud.")
+    port = "--port auto" if device is None else "--port and its serial port"
+    click.echo(f"Flashed. Play it with {port}, or in any serial terminal at {loaded.baud} baud.")

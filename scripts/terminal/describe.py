@@ -70,7 +70,7 @@ def print_verdicts(report: "Report") -> None:
 def print_boards() -> None:
     def row(board: Board) -> list[object]:
         platform = board.platform()
-        programmers = " or ".join(it.split()[0] for it in board.programmers)
+        programmers = " or ".join(tool.name for tool in board.programmers)
         family = board.family.name + (f", extra {board.family.extra}" if board.family.extra else "")
         return [board.name, family, f"{platform.default_clk_frequency / 1e6:g}", len(header_pins(board)), programmers]
 

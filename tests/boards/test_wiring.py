@@ -7,12 +7,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from igroteka.boards.catalogue import find_board
+from igroteka.boards.catalogue import BOARDS, find_board
 from igroteka.boards.toolchain.build import Design
 from igroteka.boards.toolchain.tools import workshop
-from igroteka.boards.wiring.pinmap import pin_map
+from igroteka.boards.wiring.lamp_test import LampTest
+from igroteka.boards.wiring.pinmap import header_pins, pin_map
 from igroteka.boards.wiring.sheet import sheet
 from igroteka.hdl.load import load
+from igroteka.hdl.machines import CATALOGUE
 from igroteka.sim.engines.gates import RX, TX
 from igroteka.sim.gates.cells import read_cells
 from igroteka.sim.gates.chip import WasmChip
@@ -137,6 +139,38 @@ def test_a_users_names_stay_text_on_the_sheet(tmp_path):
     files = sheet("<i>", ICESTICK, pin_map(load(str(tmp_path / "x.relay")).panel, ICESTICK, "shift"))
     assert "<b>|&]" in "".join(ElementTree.fromstring(files["wiring.svg"]).itertext())
     assert b"<" not in files["wiring.md"] and {len(row) for row in pin_table(files["wiring.md"])} == {5}
+
+
+def test_the_icesugars_sheet_has_the_numbers_of_its_schematic():
+    board = find_board("icesugar")
+    schematic = {"PMOD2": "46 44 42 37 GND 3V3 3V3 GND 36 38 43 45", "PMOD3": "34 31 27 25 GND 3V3 3V3 GND 23 26 28 32"}
+    pins = header_pins(board)
+    assert [schematic[pin.header].split()[int(pin.number) - 1] for pin in pins] == [pin.package for pin in pins]
+    assert len(pins) == 16
+    assert "5 and 8 are GND, 6 and 7 3V3" in sheet_text(board)
+
+
+def sheet_text(board):
+    return sheet("", board, pin_map(load("knight").panel, board, "shift"))["wiring.md"].decode()
+
+
+@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
+def test_a_sheet_gives_the_pmod_power_pins_only_where_they_are_true(board):
+    assert ("5 and 11 are GND" in sheet_text(board)) == (board.name in ("icestick", "icebreaker", "nandland-go"))
+
+
+def test_the_bulbs_supply_shares_its_ground():
+    assert "Pin 9 joins that supply's ground and the board's GND" in sheet_text(ICESTICK)
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_a_lamp_test_fits_a_terminal_and_its_contacts_can_be_told_apart(name):
+    pins = pin_map(load(name).panel, find_board("ulx3s-12f"), "shift")  # The board with the most buttons.
+    panel = LampTest(pins, 115_200).panel
+    screen = panel.picture.text(dict.fromkeys(panel.indicators, 0))
+    labels = [label.strip() for label in re.findall(r"\[ \] ([^\[\n]+)", screen)]
+    assert len(screen.splitlines()) <= 24
+    assert len(set(labels[: len(pins.contacts)])) == len(pins.contacts)
 
 
 def test_refusals(tmp_path):

@@ -1,17 +1,20 @@
 """`--port`, with the emulated chip standing in for a board behind a pseudo-terminal."""
 
+import errno
 import os
 import select
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 import serial
+from serial.tools.list_ports_common import ListPortInfo
 
 from igroteka.hdl.errors import Failure
 from igroteka.hdl.machines import Knight, Stepper
 from igroteka.sim import Bench
+from igroteka.sim.engines.serial_port import SerialLine
 from tests.support import Session, assert_refused, emulated, igroteka
 
 tty = pytest.importorskip("tty")
@@ -91,3 +94,42 @@ def test_a_silent_busy_or_missing_port():
         with serial.Serial(board.port, exclusive=True):
             assert_refused(igroteka("play", "knight", "--port", board.port), 1, "busy")
     assert_refused(igroteka("play", "knight", "--port", board.port + "-gone"), 1, "no such port")
+
+
+def test_the_port_is_read_while_nobody_asks():
+    master, slave = os.openpty()
+    os.set_blocking(master, False)
+    sent = bytes(range(256)) * 1024  # Far more than the system buffers.
+    with closing(SerialLine(os.ttyname(slave), 921_600)) as line:
+        unsent = sent
+        while unsent:
+            assert select.select([], [master], [], 30)[1], "the system's buffer is full"
+            unsent = unsent[os.write(master, unsent) :]
+        received = b""
+        for _ in range(3000):
+            if (received := received + line.read()) == sent:
+                break
+        assert received == sent
+    os.close(master)
+    os.close(slave)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["could not open port 'COM4': PermissionError(13, 'Отказано в доступе.', None, 5)"], "it is busy"),
+        (["could not open port 'COM4': FileNotFoundError(2, 'Datei nicht gefunden.', None, 2)"], "no such port"),
+        (["could not open port 'COM4': OSError(22, 'Превышен таймаут семафора.', None, 121)"], "not a usable"),
+        ([errno.EACCES, "could not open port"], 'no permission.*idProduct}=="6015"'),
+    ],
+)
+def test_an_error_is_known_in_any_language(monkeypatch, arguments, words):
+    def refuse(*_, **__):
+        raise serial.SerialException(*arguments)
+
+    port = ListPortInfo("COM4", skip_link_detection=True)
+    port.vid, port.pid = 0x0403, 0x6015
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: [port])
+    monkeypatch.setattr(serial, "Serial", refuse)
+    with pytest.raises(Failure, match=words):
+        SerialLine("COM4", 115_200)
