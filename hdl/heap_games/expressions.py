@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import pairwise
 from typing import Any
@@ -37,7 +37,8 @@ def plain(text: str) -> str:
     """In lower case, with ASCII signs and single spaces."""
     if any(unicodedata.category(character) == "No" for character in text):  # Folding would make 2² into 22.
         raise BadInput(f"{text!r} has a power or a fraction; write it with * and //")
-    return " ".join(unicodedata.normalize("NFKC", text).lower().translate(_PLAIN).split())
+    folded = unicodedata.normalize("NFKC", text).lower().translate(_PLAIN)
+    return " ".join(folded.replace("=>", ">=").replace("=<", "<=").split())
 
 
 def parse(text: str, names: Iterable[str]) -> list[Tree]:
@@ -45,8 +46,11 @@ def parse(text: str, names: Iterable[str]) -> list[Tree]:
     if len(text) > MOST_CHARACTERS:
         raise BadInput(f"an expression has at most {MOST_CHARACTERS} characters, not {len(text)}")
     known = {plain(name): name for name in names}
-    source = re.sub(r"(?<![<>=!])=(?![=<>])", "==", plain(text))
-    source = re.sub(r"(?<=\d) ?([^\W\d]\w*)", lambda it: f"*{it[1]}" if it[1] in known else f" {it[1]}", source)
+    source = plain(text).replace(";", ",")
+    source = re.sub(r"(?<![<>=!])=(?![=<>])", "==", source)
+    source = re.sub(  # 2a is 2*a.
+        r"(?<=\d) ?([^\W\d]\w*)", lambda word: ("*" if _factors(word[1], known) else " ") + word[1], source
+    )
     try:
         if "@" in source or "#" in source:
             raise SyntaxError
@@ -55,6 +59,14 @@ def parse(text: str, names: Iterable[str]) -> list[Tree]:
         raise BadInput(f"cannot read {text!r}; check its brackets and signs") from None
     lower = _Lowering(known).lower
     return [lower(it) for it in (body.elts if isinstance(body, ast.Tuple) else [body])]
+
+
+def _factors(word: str, known: Container[str]) -> list[str]:
+    """The names that a word multiplies, as `ab` does; none if it is not made of names."""
+    if word in known:
+        return [word]
+    is_product = len(set(word)) == len(word) and all(letter in known for letter in word)
+    return list(word) if is_product and word not in ("or", "and", "not") else []
 
 
 class _Lowering:
@@ -73,10 +85,10 @@ class _Lowering:
                     raise BadInput(f"a number has at most {MOST_DIGITS} digits")
                 return number
             case ast.Name(name):
-                if name not in self._names:
+                if not (factors := _factors(name, self._names)):
                     cure = suggest(name, (it for it in self._names.values() if isinstance(it, str)))
                     raise BadInput(f"{name!r} means nothing here; {cure}")
-                return self._names[name]
+                return join("*", (self._names[factor] for factor in factors))
             case ast.UnaryOp(ast.UAdd(), operand):
                 return lower(operand)
             case ast.UnaryOp(ast.USub(), operand):
@@ -120,6 +132,15 @@ def terms(tree: Tree) -> Iterator[Tree]:
     if isinstance(tree, tuple):
         yield from terms(tree[1])
         yield from terms(tree[2])
+
+
+def substitute(tree: Tree, replacements: Mapping[Tree, Tree]) -> Tree:
+    if tree in replacements:
+        return replacements[tree]
+    if isinstance(tree, tuple):
+        sign, left, right = tree
+        return sign, substitute(left, replacements), substitute(right, replacements)
+    return tree
 
 
 def divides_by_zero(tree: Tree) -> Tree:

@@ -5,6 +5,7 @@ So a position ranks one above its lowest odd successor, or if all are even, one 
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,13 @@ from .positions import FIRST, LOST, WON
 
 DRAW, UNKNOWN = -1, -2
 THIN = 24  # For fewer positions than this, a call to NumPy costs more than a loop.
+
+
+class Trait(NamedTuple):
+    """What all the members of a set have in common, as far as a few moves can show it."""
+
+    rank: int | None = None
+    unlucky: bool = False
 
 
 def label(rank: int) -> str:
@@ -58,7 +66,7 @@ class Solver:
             else:
                 layer, rank = _step(self._before(layer), rank, ranks, left), rank + 1
         if self._graph.open.any():  # A quicker win, or any win, might lie beyond the search.
-            ranks[np.where(ranks == DRAW, self._margins < self._size, ranks > self._margins + 1)] = UNKNOWN
+            ranks[np.where(ranks == DRAW, self.margins < self._size, ranks > self.margins + 1)] = UNKNOWN
         return ranks
 
     def unlucky(self, starts: Array) -> Array:
@@ -91,7 +99,7 @@ class Solver:
         return np.array(layer, np.int32), rank
 
     @cached_property
-    def _margins(self) -> Array:
+    def margins(self) -> Array:
         """How many plies each position is from one that the search left open; with none in reach, the graph's size."""
         margins = np.full(self._size, self._size, np.int32)
         layer = np.flatnonzero(self._graph.open)

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..errors import BadInput, blaming, suggest
 from ..files import read_text
+from .conditions import Scope
 from .expressions import Tree, join, parse, plain, terms
 
 MOST_BYTES, MOST_MOVES, MOST_ONCE = 64 * 1024, 200, 8
@@ -24,6 +25,7 @@ class Move:
     text: str
     when: Tree
     to: tuple[Tree, ...]  # For each of the game's `names`.
+    guarded: str = ""  # For a short move: its long forms, each forbidden where it would change nothing.
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Game:
     mover_wins_if: Tree
     counting: str
     ending: str  # In words.
+
+    @property
+    def endless(self) -> set[str]:
+        """The unknowns with no upper end."""
+        return {name for name, (_, high) in self.unknowns.items() if high is None}
 
     def constants(self) -> list[int]:
         trees = [self.end, self.mover_wins_if, *self.start, *(tree for it in self.moves for tree in (it.when, *it.to))]
@@ -70,18 +77,20 @@ def game_of(table: Mapping[str, Any]) -> Game:
     with blaming("start"):
         start = _start(table.get("start", list(unknowns)), unknowns)
     heaps = tuple("abc"[: len(start)])
+    scope = Scope(heaps, list(unknowns), start)
     with blaming("no_repeat"):
         no_repeat = _one_of(table["no_repeat"], ("opponent", "own")) if table.get("no_repeat") else None
     with blaming("moves"):
-        names, moves = _moves(table["moves"], heaps, no_repeat)
+        names, moves = _moves(table["moves"], scope, no_repeat)
     with blaming("counting"):
         counting = _one_of(table.get("counting", "credited"), COUNTINGS)
     texts, conditions = [], []
     for key in ("end", "mover_wins_if"):
         with blaming(key):
             text = _text(table.get(key, True))
+            _check_not_a_total(key, plain(text))
             texts.append(f"{' + '.join(heaps)} {text}" if plain(text).startswith(tuple("<>=!")) else text)
-            conditions.append(condition_of(texts[-1], heaps))
+            conditions.append(scope.comparison(texts[-1]))
     ending = f"It ends when {plain(texts[0])}; whoever ends it "
     ending += "wins." if conditions[1] == 1 else f"wins if {plain(texts[1])}." if conditions[1] else "loses."
     ending += f" Nobody may repeat {'their own' if no_repeat == 'own' else 'the'} last move." if no_repeat else ""
@@ -112,11 +121,11 @@ def _one_of(value: object, words: Sequence[str]) -> str:
     return word
 
 
-def condition_of(text: str, names: Sequence[str]) -> Tree:
-    tree, *more = parse(text, names)
-    if more:
-        raise BadInput(f"{text!r} has a comma; join conditions with and, or")
-    return tree
+def _check_not_a_total(key: str, text: str) -> None:
+    """A bare number would hold always, or never. For `mover_wins_if`, 0 and 1 can only mean that."""
+    if re.fullmatch(r"[-+*\d ]*\d", text) and (key == "end" or text not in ("0", "1")):
+        never = "; False is never" if text == "0" else ""
+        raise BadInput(f'{text} is a number, not a condition; write ">={text}", "<={text}" or "=={text}"{never}')
 
 
 def _unknowns(table: object) -> dict[str, tuple[int, int | None]]:
@@ -140,6 +149,8 @@ def _start(entries: object, unknowns: Mapping[str, object]) -> tuple[Tree, ...]:
     texts = [_text(it) for it in (entries if isinstance(entries, list) else [entries])]
     if not unknowns and any(character.isalpha() for character in "".join(texts)):
         raise BadInput("its unknown needs a range, as in range = { S = [1, 53] }")
+    if len(texts) == 1:
+        _check_commas(texts[0])
     start = tuple(tree for text in texts for tree in parse(text, unknowns))
     if not 1 <= len(start) <= 3:
         raise BadInput(f"a game has one to three heaps, not {len(start)}")
@@ -148,12 +159,30 @@ def _start(entries: object, unknowns: Mapping[str, object]) -> tuple[Tree, ...]:
     return start
 
 
-def _moves(entries: object, heaps: tuple[str, ...], no_repeat: str | None) -> tuple[tuple[str, ...], tuple[Move, ...]]:
+def _check_commas(start: str) -> None:
+    """`7 S` could be two heaps or a product."""
+    gap = r"(?<=\w)(?<!\band)(?<!\bnot)(?<!\bor)\s+(?!(?:and|or)\b)(?=\w)"
+    if re.search(gap, start):
+        heaps, product = re.sub(gap, ", ", start), re.sub(gap, "*", start)
+        raise BadInput(f"{start!r} lacks a sign; write {heaps!r} for separate heaps, or {product!r} for a product")
+
+
+def _split_moves(text: str) -> list[str]:
+    if joined := re.search(r"([-+*/^xх]+\d+)([-+*/^xх]+\d+)", text):
+        raise BadInput(
+            f'{joined[0]!r} can be read in two ways; write "{joined[1]} {joined[2]}" for two moves, '
+            f'or in a file {{ to = "a{joined[0]}" }} for one'
+        )
+    return re.findall(r"[^\d,; ][^\d,;]*\d*|\d+", text)
+
+
+def _moves(entries: object, scope: Scope, no_repeat: str | None) -> tuple[tuple[str, ...], tuple[Move, ...]]:
+    heaps = tuple(scope.names)
     if isinstance(entries, str):
-        entries = re.findall(r"[^\d,; ][^\d,;]*\d*|\d+", plain(entries))
+        entries = _split_moves(plain(entries))
     if not isinstance(entries, list) or not 1 <= len(entries) * len(heaps) <= 3 * MOST_MOVES:
         raise BadInput(f'it is a list of 1 to {MOST_MOVES} moves, as in ["+1", "*2"]')
-    read = [_long(it, heaps) if isinstance(it, dict) else (_short(it, heaps), False) for it in entries]
+    read = [_long(it, scope) if isinstance(it, dict) else (_short(it, heaps), False) for it in entries]
     read = list(
         {
             (tuple((it.when, it.to) for it in ways), once and n): (ways, once) for n, (ways, once) in enumerate(read, 1)
@@ -187,21 +216,31 @@ def _short(entry: object, heaps: tuple[str, ...]) -> list[Move]:
         with blaming(text):
             (after,) = parse(heap + text, heaps)
         label = f"{heap}{text}" if len(heaps) > 1 else text
-        moves.append(Move(label, (">=", after, 0), tuple(after if it == heap else it for it in heaps)))
+        to = tuple(after if name == heap else name for name in heaps)
+        moves.append(Move(label, (">=", after, 0), to, _guarded(text, heaps)))
     return moves
 
 
-def _long(entry: dict[str, Any], heaps: tuple[str, ...]) -> tuple[list[Move], bool]:
+def _guarded(short: str, heaps: tuple[str, ...]) -> str:
+    forms = []
+    for heap in heaps:
+        to = ", ".join(name + short if name == heap else name for name in heaps)
+        forms.append(f'{{ to = "{to}", when = "{heap}{short} != {heap}" }}')
+    return ", ".join(forms)
+
+
+def _long(entry: dict[str, Any], scope: Scope) -> tuple[list[Move], bool]:
+    heaps = scope.names
     entry = _keyed(entry, ("to", "when", "once"))
     if "to" not in entry or not isinstance(once := entry.get("once", False), bool):
         raise BadInput('a long move is { to = "...", when = "...", once = true }, and needs its to')
     text = ", ".join(map(_text, entry["to"] if isinstance(entry["to"], list) else [entry["to"]]))
     with blaming("to"):
-        to = tuple(parse(text, heaps))
+        to = tuple(scope.expressions(text))
         if len(to) != len(heaps):
             raise BadInput(f"{text!r} gives {len(to)} heaps, and the game has {len(heaps)}")
     with blaming("when"):
-        when = condition_of(condition := _text(entry.get("when", True)), heaps)
+        when = scope.condition(condition := _text(entry.get("when", True)))
     label = plain(text).replace(" ", "") + (f" if {plain(condition)}" if when != 1 else "") + " once" * once
     return [Move(label, when, to)], once
 

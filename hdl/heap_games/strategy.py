@@ -6,10 +6,21 @@ from .answers import Answers
 from .arrays import Batch
 from .graph import NO_MOVE
 from .positions import FIRST, WON
-from .ranks import label
+from .ranks import DRAW, label
 
 MOST_PLIES, MOST_LINES = 12, 400
 SIDES = ("first", "second")
+
+
+def verdict(answers: Answers) -> str:
+    """Who wins from the first start, as a sentence."""
+    rank = int(answers.ranks[0])
+    heaps = answers.graph.columns[: len(answers.game.heaps), answers.graph.starts[0]]
+    if rank >= 0:
+        outcome = f"the {SIDES[rank % 2]} player wins in {rank // 2}"
+    else:
+        outcome = "neither player can force a win" if rank == DRAW else "neither player has a known win"
+    return f"({', '.join(map(str, heaps))}) is {label(rank)}: {outcome}."
 
 
 def strategy(answers: Answers) -> Iterator[str]:
@@ -45,8 +56,5 @@ def strategy(answers: Answers) -> Iterator[str]:
             if deeper:
                 yield from below(to, plies + 1, indent + ("   " if number == len(ways) else "|  "))
 
-    start = graph.starts[0]
-    rank = int(ranks[start])
-    verdict = f"the {SIDES[rank % 2]} player wins in {rank // 2}" if rank >= 0 else "neither player has a known win"
-    yield f"{heaps(graph.columns[:, start].tolist())} is {label(rank)}: {verdict}. A class is for the side to move."
-    yield from below(start, 0, "")
+    yield f"{verdict(answers)} A class is for the side to move."
+    yield from below(graph.starts[0], 0, "")

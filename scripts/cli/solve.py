@@ -13,14 +13,14 @@ from ...hdl.errors import BadInput, blaming
 @click.option("--range", "ranges", multiple=True, metavar="S=LOW..HIGH", help="[default: S=1..inf]")
 @click.option("--mover-wins-if", metavar="TEXT", help="Otherwise whoever ends the game loses.")
 @click.option("--where", metavar="TEXT", default="True", help='Only these starts, as "K == 6".')
-@click.option("--explain", "explained", metavar="START", help="Print this start's winning strategy.")
+@click.option("--explain", "explained", metavar="START", help='Print the strategy from 23, or from "(8, 10)".')
 @click.option("--json", "as_json", is_flag=True, help="Print a row for each start.")
 def solve(
     game: str | None, ranges: tuple[str, ...], where: str, explained: str | None, as_json: bool, **rules: object
 ) -> None:
     """Answer the exam tasks on a heap game (GAME.toml)."""
     from ...hdl.heap_games import answers
-    from ...hdl.heap_games.rules import condition_of
+    from ...hdl.heap_games.conditions import Scope
     from ..terminal import answers as shown
 
     loaded = shown.game_from(game, rules, ranges)
@@ -30,6 +30,6 @@ def solve(
         click.echo("\n".join(shown.explain(loaded, explained)))
         return
     with blaming("--where"):
-        chosen = condition_of(where, list(loaded.unknowns))
+        chosen = Scope(list(loaded.unknowns)).comparison(where)
     found = answers.solve(loaded, chosen)
     click.echo(shown.as_json(found) if as_json else "\n".join(shown.report(found)))

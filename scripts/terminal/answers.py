@@ -1,10 +1,9 @@
 """`solve`: the answers to a heap game as a table and a map, as JSON, or as one start's strategy."""
 
 import json
-import math
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import click
@@ -13,9 +12,11 @@ import numpy as np
 from ...hdl.errors import BadInput
 from ...hdl.heap_games.answers import Answers
 from ...hdl.heap_games.arrays import Array
+from ...hdl.heap_games.completeness import Completeness
 from ...hdl.heap_games.ranks import DRAW, UNKNOWN, label
-from ...hdl.heap_games.rules import FIRST_GAME, Game, game_of, read_game, values_of
-from ...hdl.heap_games.strategy import strategy
+from ...hdl.heap_games.rules import FIRST_GAME, Game, game_of, read_game
+from ...hdl.heap_games.starts import one_start, ranges_of
+from ...hdl.heap_games.strategy import strategy, verdict
 from .messages import printable
 
 MOST_RUNS, MOST_MAPPED, MAP_COLUMNS = 12, 1000, 20
@@ -34,22 +35,16 @@ def game_from(file: str | None, table: dict[str, object], ranges: tuple[str, ...
         return game_of(FIRST_GAME) if file == "heaps" else read_game(Path(file))
     if not {"moves", "end"} <= set(table):
         raise BadInput('name a game\'s file, or give its rules, as in --moves "+1 +3 *2" --end ">=39"')
-    ends: dict[str, list[float]] = {}
-    for text in ranges or ["S=1..inf"] * bool(re.search("[Ss]", str(table.get("start", "S")))):
-        if not (
-            found := re.fullmatch(r"(?:(\w+)=)?(-?\d{1,100})(?:\.\.|-|,)(-?\d{1,100}|inf|)", text.replace(" ", ""))
-        ):
-            raise BadInput(f"--range takes S=1..53 or S=1..inf, not {text!r}")
-        ends[found[1] or "S"] = [int(found[2]), int(found[3]) if found[3].strip("inf") else math.inf]
-    return game_of({**table, "range": ends})
+    if not ranges and re.search("[Ss]", str(table.get("start", "S"))):
+        ranges = ("S=1..inf",)
+    return game_of({**table, "range": ranges_of(ranges)})
 
 
 def explain(game: Game, start: str) -> Iterator[str]:
-    values = values_of(game, start)
-    answers = Answers(game, {name: range(value, value + 1) for name, value in values.items()})
+    answers = Answers(*one_start(game, start))
     if not answers.ranks.size:
         raise BadInput(f"the game is already over at the start {start}")
-    return map(printable, strategy(answers))
+    return map(printable, chain(strategy(answers), _idle_moves(answers)))
 
 
 def as_json(answers: Answers) -> str:
@@ -65,45 +60,68 @@ def as_json(answers: Answers) -> str:
 
 def report(answers: Answers) -> Iterator[str]:
     game = answers.game
-    yield printable(f"Moves: {', '.join(move.text for move in game.moves)}. {game.ending}")
-    spans = ", ".join(f"{name} from {it.start} to {it.stop - 1}" for name, it in answers.ranges.items())
-    widened = any(high is None for _, high in game.unknowns.values())
-    yield (
-        f"Starts that are not over: {answers.ranks.size}"
-        + (f", with {spans}" if spans else "")
-        + (" (as far as the search went)." if widened else ".")
-    )
     if not answers.ranks.size:
-        return
-    if len(answers.countings) > 1:
-        yield "\nThe two ways of counting moves give different answers here. The game's own way comes first."
-    for counting in answers.countings:
-        yield f"\nWith {COUNTED[counting]}\n" if len(answers.countings) > 1 else ""
-        yield from _table(answers, counting)
-    yield "\nWk: the first player forces a win by move k and no sooner. Lk: the second player does."
-    yield "Unlucky: some first move lets the second player end the game and win."
-    if any(map(answers.cut_off, answers.countings)):
-        yield "+ The range cuts this set off: it has larger members."
-    if not answers.is_whole:
-        yield "The range has no end, and the search stopped before the sets did: any of them may have larger members."
+        spans = f" with {_spans(answers)}" if answers.ranges else ""
+        left_out = "" if answers.where == 1 else ", or left out by --where"
+        raise BadInput(printable(f"every start{spans} is already over{left_out}. {game.ending}"))
+    yield printable(f"Moves: {', '.join(move.text for move in game.moves)}. {game.ending}")
+    if answers.ranges:
+        yield from _sets(answers)
+    else:
+        yield verdict(answers)
+        for counting, ranks in list(answers.countings.items())[1:]:
+            yield f"It is {label(int(ranks[0]))} with {COUNTED[counting]}."
     if (answers.ranks == UNKNOWN).any():
         yield "Unknown: the positions go on beyond the search, and nothing within it decides."
+    yield from map(printable, _idle_moves(answers))
     if answers.ranges:
         yield ""
         yield from _map(answers)
 
 
-def _table(answers: Answers, counting: str) -> Iterator[str]:
+def _spans(answers: Answers) -> str:
+    return ", ".join(f"{name} from {span.start} to {span.stop - 1}" for name, span in answers.ranges.items())
+
+
+def _sets(answers: Answers) -> Iterator[str]:
+    note = " (as far as the search went)" if answers.game.endless else ""
+    yield f"Starts that are not over: {answers.ranks.size}, with {_spans(answers)}{note}."
+    if len(answers.countings) > 1:
+        yield "\nThe two ways of counting moves give different answers here. The game's own way comes first."
+    completeness = Completeness(answers)
+    doubtful = {counting: completeness.doubtful(counting) for counting in answers.countings}
+    for counting in answers.countings:
+        yield f"\nWith {COUNTED[counting]}\n" if len(answers.countings) > 1 else ""
+        yield from _table(answers, counting, doubtful[counting])
+    yield "\nWk: the first player forces a win by move k and no sooner. Lk: the second player does."
+    yield "Unlucky: some first move lets the second player end the game and win."
+    if any(doubtful.values()):
+        yield "+ The range or the search cuts this set off, or may: only the sets with no + are proved complete."
+
+
+def _idle_moves(answers: Answers) -> Iterator[str]:
+    if not (answers.ranks == DRAW).any():
+        return
+    cures = {}  # A short move has one cure for all its heaps.
+    for move, heaps in answers.idle_moves().items():
+        cure = f"write it in a file as {move.guarded}" if move.guarded else 'give it a when, such as "a > 0"'
+        cures[move.guarded or move.text] = f"{move.text} at ({', '.join(map(str, heaps))})", cure
+    for example, cure in cures.values():
+        yield f"Draws come from a move that changes nothing: {example}."
+        yield f"  To forbid that, {cure}."
+
+
+def _table(answers: Answers, counting: str, doubtful: set[str]) -> Iterator[str]:
     varies = [len(row) > 1 and row.min() != row.max() for row in answers.values]
     rows = [at for at, it in enumerate(varies) if it] or list(range(len(varies)))[-1:]
     names, values = [list(answers.ranges)[at] for at in rows], answers.values[rows]
-    total, cut = "+".join(names), answers.cut_off(counting)
+    total = "+".join(names)
     lines = [["set", "count", f"min {total}", f"max {total}", f"sum {total}", ", ".join(names)]]
     for name, members in answers.sets(counting).items():
-        totals = values[:, members].astype(object).sum(axis=0) if names else np.array([])
+        totals = values[:, members].astype(object).sum(axis=0)
         figures = [totals.min(), totals.max(), totals.sum()] if totals.size else ["-"] * 3
-        count = f"{members.sum()}{'+' if name in cut else ' '}"
-        lines.append([name, count, *map(str, figures), _listed(values[:, members]) if names else ""])
+        count = f"{members.sum()}{'+' if name in doubtful else ' '}"
+        lines.append([name, count, *map(str, figures), _listed(values[:, members])])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for name, *figures, listed in lines:
         cells = "  ".join(text.rjust(width) for text, width in zip(figures, widths[1:], strict=False))

@@ -1,9 +1,15 @@
 import json
+import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
+from igroteka.hdl.errors import BadInput
+from igroteka.hdl.heap_games.answers import solve
+from igroteka.hdl.heap_games.rules import game_of
+from igroteka.scripts.terminal.answers import explain, report
 from tests.support import ROOT, assert_refused, igroteka
 
 GAMES = ROOT / "examples/heaps"
@@ -46,6 +52,48 @@ def test_explain():
     ]
 
 
+def test_only_a_set_that_is_cut_off_is_marked():
+    table = rows(igroteka("solve", "--moves", "-3 -5 //4", "--end", "S<=30", "--range", "31<=S<=200"))
+    assert [table[name][0] for name in ("W1", "L1", "W2", "L2")] == ["93", "3", "5+", "3+"]
+
+
+def text_of(rules, start=None):
+    game = game_of(rules)
+    return "\n".join(explain(game, start) if start else report(solve(game)))
+
+
+@pytest.mark.parametrize("start", ["(8, 10)", "8 10", "(8; 10)", "a=8, b=10"])
+def test_explain_takes_the_heaps(start):
+    rules = {"start": "7, S", "range": {"S": [1, 73]}, "moves": "+1 *2", "end": "ab >= 81"}
+    assert text_of(rules, start).startswith("(8, 10) is W1")
+
+
+def test_explain_does_not_guess_between_heaps_and_unknowns():
+    rules = {"start": "S, K", "range": {"K": [1, 9], "S": [1, 20]}, "moves": "+1 *2", "end": ">= 81"}
+    with pytest.raises(BadInput, match=r"'K=8, S=10'.*'a=8, b=10'"):
+        text_of(rules, "(8, 10)")
+    assert text_of(rules, "K=8, S=10").startswith("(10, 8) is")
+
+
+def test_a_fixed_start_gets_a_sentence():
+    text = text_of({"start": [3, 2], "moves": "+1 *3", "end": ">= 16"})
+    assert text.splitlines()[1:] == ["(3, 2) is L2: the second player wins in 2."]
+
+
+@pytest.mark.parametrize("move", ["//2", "/^2"])
+def test_draws_from_a_move_that_changes_nothing_are_explained_and_the_cure_works(move):
+    rules = {"start": [25, "S"], "range": {"S": [1, 99]}, "moves": ["-2", move], "end": "<= 12"}
+    text = text_of(rules)
+    assert re.search(f"changes nothing: [ab]{re.escape(move)} at", text)
+    cures = tomllib.loads(f"moves = ['-2', {re.search('{.*}', text)[0]}]")
+    assert len(cures["moves"]) == 3
+    assert "draw" not in text_of(rules | cures).lower()
+
+
+def test_draws_round_a_longer_cycle_blame_no_move():
+    assert "changes nothing" not in text_of({"range": {"S": [1, 9]}, "moves": "+1 -1", "end": ">= 10"})
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -57,6 +105,9 @@ def test_explain():
         (["heaps", "--explain", "1, 2"], "S=1"),
         (["--moves", "+1 /2", "--end", ">9"], "round"),
         (["--moves", "+1", "--end", ">9", "--range", "many"], "S=1..53"),
+        (["--moves", "+1", "--end", "58"], ">=58"),
+        (["--moves", "+1", "--end", "<=58", "--range", "1..50"], "S from 1 to 50 is already over"),
+        (["heaps", "--where", "6"], "S == 6"),
     ],
 )
 def test_a_wrong_call(arguments, words):

@@ -5,7 +5,7 @@ from amaranth import Cat, Value
 from amaranth.lib import data
 
 from ...errors import BadInput
-from ...heap_games.answers import every_start, solve
+from ...heap_games.answers import every_start, solve_nearby
 from ...heap_games.arrays import Array, Batch
 from ...heap_games.graph import NO_MOVE
 from ...heap_games.positions import FIRST
@@ -23,7 +23,7 @@ class Plan:
     """The table has an entry for each position in the box `live`. `seen` also covers the finished ones."""
 
     def __init__(self, game: Game) -> None:
-        answers = solve(game)
+        answers = solve_nearby(game)
         if not answers.ranks.size:
             raise BadInput("every start of this game is already over; change its range")
         if answers.graph.open.any():
@@ -52,10 +52,12 @@ class Plan:
 
         totals = np.concatenate([[0] * FIRST, self._columns.sum(axis=0)])
         growth = np.sign(totals[after] - totals[FIRST:])[after >= FIRST]
-        one_way = game.names == game.heaps and len(set(growth.tolist()) | {growth.max(initial=-1) or 1}) == 1
+        directions = set(growth.tolist()) or {-1}
         # The totals in an order in which every move leads to an earlier one, if there is such an order.
-        (span,) = _spans(totals[None, FIRST:])
-        self.sweep = span[:: -int(growth.max(initial=-1))] if one_way else None
+        self.sweep: range | None = None
+        if game.names == game.heaps and directions in ({1}, {-1}):
+            (span,) = _spans(totals[None, FIRST:])
+            self.sweep = span[::-1] if directions == {1} else span
 
     def address(self, position: list[Value]) -> Value:
         """The low bits tell a box's positions apart, wherever it begins."""

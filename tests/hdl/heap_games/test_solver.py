@@ -124,12 +124,6 @@ def test_an_endless_range_is_widened_across_a_gap():
     assert (found["L1"], found["W2"], found["L2"]) == ([100], [101, *range(1000, 1010)], [102, 1010])
 
 
-def test_a_set_that_the_range_cuts_off_is_marked():
-    rules = {"moves": ["-3", "-5", "//4"], "end": "a <= 30"}
-    assert {"W2", "L2"} <= (cut := solve(game_of({**rules, "range": {"S": [31, 200]}})).cut_off("credited"))
-    assert not {"W1", "L1"} & cut
-
-
 def test_limits():
     with pytest.raises(BadInput, match="1,000,000,000,000 starts"):
         solve(game_of({"range": {"S": [1, 10**12]}, "moves": ["+1"], "end": ">= 9"}))
@@ -137,8 +131,6 @@ def test_limits():
         solve(game_of({"start": [3], "moves": ["-3", {"to": "12 // a"}], "end": "> 50"}))
 
 
-def test_a_game_past_the_search_is_refused_and_endless_sets_are_owned_up_to():
+def test_a_game_past_the_search_is_refused():
     with pytest.raises(BadInput, match="no start is decided within the limit"):
         solve(game_of({"start": [5, 6], "moves": ["+1", "*2"], "end": ">= 1000000000"}))
-    assert not solve(game_of({"moves": ["-1", "//2"], "end": "a % 7 == 0"})).is_whole
-    assert solve(game_of({"moves": ["-1", "//2"], "end": "a < 7"})).is_whole
