@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .errors import BadInput
 
+STDIN, STDOUT, STDERR = 0, 1, 2
 _inputs: set[Path] = set()
 
 
@@ -14,12 +15,18 @@ def note_input(path: Path) -> None:
     _inputs.add(path.absolute())
 
 
+def imported_files() -> dict[str, str]:
+    """The source of each loaded module, by its name. Reading `__dict__` wakes no lazy module."""
+    files = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in sys.modules.copy().items()}
+    return {name: file for name, file in files.items() if file}
+
+
 def refuse_input(path: Path) -> None:
     """Refuses to write to a file that was read, imported or given as standard input, under any of its names."""
     if not path.is_file():
         return
-    modules = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
-    if any(is_same_file(path, source) for source in [*_inputs, *filter(None, modules), 0]):
+    sources: list[Path | str | int] = [*_inputs, *imported_files().values(), STDIN]
+    if any(is_same_file(path, source) for source in sources):
         raise BadInput(f"{path} is an input, and would be overwritten; choose another name for the output")
 
 

@@ -22,7 +22,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from .errors import BadInput, Failure
-from .files import is_same_file, refuse_input
+from .files import STDERR, STDOUT, is_same_file, refuse_input
 
 Notify = Callable[[str], None]
 warn: Notify = logging.getLogger("igroteka").warning
@@ -42,17 +42,18 @@ class OutputFile:
         self.path, self._notify = path, notify
         self.place = path.absolute()  # A script may change its folder before the file is written.
         with write_errors(path):
+            with suppress(FileNotFoundError):
+                path.stat()  # Raises for a loop of links, which `exists` would take for a free name.
             if path.is_dir():
                 raise BadInput(f"cannot write {path}: it is a folder")
+            if path.exists() and not os.access(path, os.W_OK):
+                raise BadInput(f"cannot write {path}: it is read-only")
             self._is_stream = _is_stream(path)
-            if not self._is_stream:
-                refuse_input(path)
-                if path.exists() and not os.access(path, os.W_OK):
-                    raise BadInput(f"cannot write {path}: it is read-only")
             self.scratch().close()
 
     def scratch(self) -> IO[bytes]:
         """A nameless file on the same disk, in which to gather a long output. It vanishes with the process."""
+        refuse_input(self.path)
         with write_errors(self.path):
             return TemporaryFile(dir=None if self._is_stream else self.place.parent)
 
@@ -64,6 +65,7 @@ class OutputFile:
 
     def write(self, content: IO[bytes]) -> None:
         """Writes all of `content`, which should have `BLANK_SEAL` in its head."""
+        refuse_input(self.path)  # Again: a machine may read more as it is elaborated.
         with write_errors(self.path):
             if self._is_stream:  # A pipe may block, so signals must get through.
                 fill_seal(content)
@@ -75,7 +77,8 @@ class OutputFile:
                 self._replace(content)
 
     def _replace(self, content: IO[bytes]) -> None:
-        is_free = not self.place.exists() or self.place.stat().st_size == 0 or is_sealed(self.place)
+        is_empty = self.place.is_file() and self.place.stat().st_size == 0  # As `mktemp` leaves it: nothing to lose.
+        is_free = not self.place.exists() or is_empty or is_sealed(self.place)
         place = Path(os.path.realpath(self.place)) if is_free else self.place  # A link to our own file stays a link.
         with _draft(place, content) as draft:
             if not is_free:
@@ -176,5 +179,5 @@ def _draft(place: Path, content: IO[bytes]) -> Iterator[Path]:
 
 
 def _is_stream(path: Path) -> bool:
-    """Whether it is a device, a pipe or our own standard output, which are written to and never replaced."""
-    return path.exists() and (not path.is_file() or is_same_file(path, 1))
+    """Whether it is a device, a pipe or our own output or error stream, which are written to and never replaced."""
+    return path.exists() and (not path.is_file() or is_same_file(path, STDOUT) or is_same_file(path, STDERR))

@@ -6,10 +6,12 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
+
+from ...hdl.writing import replace_files
 
 Files = dict[str, bytes]
 
@@ -34,14 +36,17 @@ def cached(key: str, produce: Callable[[], Files]) -> Files:
     files = produce()
     with suppress(OSError):  # A cache that cannot be written only costs time.
         entry.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=entry.parent) as folder:
-            draft = Path(folder, entry.name)
-            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.comment = _seal(key, files)
-                for name, content in files.items():
-                    archive.writestr(name, content)
-            draft.replace(entry)
+        replace_files({entry: _archive(key, files)})
     return files
+
+
+def _archive(key: str, files: Files) -> bytes:
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = _seal(key, files)
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
 
 
 def _seal(key: str, files: Files) -> bytes:

@@ -2,76 +2,101 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from io import BytesIO
 from pathlib import Path
 
 from filelock import FileLock
 
 from ...hdl.errors import BadInput
+from ...hdl.files import refuse_input
+from ...hdl.writing import BLANK_SEAL, Notify, fill_seal, is_sealed, move_aside, replace_files, warn, write_errors
 from .build import Build
 from .cache import cache_folder, digest
 from .families import FAMILIES
 
 REPORT = "report.json"
 BITSTREAMS = [family.bitstream for family in FAMILIES]
+ALL_NAMES = [REPORT, *BITSTREAMS, *(family.pin_file for family in FAMILIES), "top.v", "wiring.md", "wiring.svg"]
 
 
 class OutputFolder:
-    """A build's report lists a hash of each file that it wrote. Only those, unchanged, are ever deleted.
+    """A build's report is sealed, and lists a hash of each other file. Only those, unchanged, are ever deleted.
 
-    Any other file that is in the way is renamed; `moved` lists where to.
+    Any other file that is in the way is renamed, and `notify` hears of it.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.moved: dict[Path, Path] = {}
+    def __init__(self, path: Path, notify: Notify = warn) -> None:
+        self.path, self._notify = path, notify
+        with write_errors(path):
+            nearest = next(folder for folder in (path, *path.parents) if os.path.lexists(folder))
+            if not nearest.is_dir():
+                raise BadInput(f"{nearest} is a file; give --out a folder")
+            if not os.access(nearest, os.W_OK):
+                raise BadInput(f"cannot write {path}: {nearest} is read-only")
 
     def clear(self) -> None:
         """Take the last build away, so that a failure leaves nothing to flash by mistake."""
         if self.path.exists():
+            for name in ALL_NAMES:
+                refuse_input(self.path / name)
             with self._alone():
                 self._clear()
 
     def publish(self, build: Build) -> None:
-        hashes = {name: hashlib.sha256(content).hexdigest() for name, content in build.files.items()}
-        report = json.dumps({**build.report, "files": hashes}, indent=2) + "\n"
+        hashes = {name: _hash(content) for name, content in build.files.items()}
+        text = json.dumps({**build.report, "files": hashes, "seal": BLANK_SEAL}, indent=2) + "\n"
+        report = BytesIO(text.encode())
+        fill_seal(report)
+        # The report goes first, so that the next build knows every file even if this one is killed.
+        files = {REPORT: report.getvalue(), **build.files}
         with self._alone():
             self.path.mkdir(parents=True, exist_ok=True)
             self._clear()
-            for name, content in {REPORT: report.encode(), **build.files}.items():
-                self._move_aside(self.path / name)
-                draft = self.path / f".{name}.part"
-                draft.write_bytes(content)
-                draft.replace(self.path / name)
+            replace_files({self.path / name: content for name, content in files.items()}, self._move_aside)
 
     def _clear(self) -> None:
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):  # No report of ours.
-            report = json.loads((self.path / REPORT).read_bytes())
-            hashes, _ = report["files"], report["logic_cells_available"]
-            for path in self.path.iterdir():
-                if path.name in hashes and hashlib.sha256(path.read_bytes()).hexdigest() == hashes[path.name]:
-                    path.unlink()
-            (self.path / REPORT).unlink()
+        report = self.path / REPORT
+        hashes = _listed_hashes(report)
+        for path in self.path.iterdir():
+            if path.name in hashes and _is_plain_file(path) and _hash(path.read_bytes()) == hashes[path.name]:
+                path.unlink()
+        if _is_plain_file(report) and is_sealed(report):
+            report.unlink()
+        elif hashes:  # Edited, but it still describes the build that has just gone.
+            self._move_aside(report)
         for name in BITSTREAMS:
             self._move_aside(self.path / name)
 
     def _move_aside(self, path: Path) -> None:
-        if path.exists() or path.is_symlink():
-            names = (path.with_name(f"{path.name}.bak{number or ''}") for number in count())
-            self.moved[path] = path.rename(next(name for name in names if not name.exists()))
+        move_aside(path, self._notify)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
-        if self.path.exists() and not self.path.is_dir():
-            raise BadInput(f"{self.path} is a file; give --out a folder")
         lock = FileLock(cache_folder() / f"{digest([bytes(self.path.resolve())])}.lock")
         with suppress(OSError):  # Without a cache folder there is nowhere to lock.
             lock.acquire()
         try:
-            yield
-        except OSError as error:
-            raise BadInput(f"cannot write to {self.path}: {error.strerror}") from None
+            with write_errors(self.path):
+                yield
         finally:
             lock.release()
+
+
+def _listed_hashes(report: Path) -> dict[str, str]:
+    """Of the files that a build's report lists. Any other program's `report.json` lists none."""
+    with suppress(OSError, ValueError):
+        match json.loads(report.read_bytes()):
+            case {"files": dict(hashes), "logic_cells_available": _}:
+                return hashes
+    return {}
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _is_plain_file(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink()

@@ -19,7 +19,7 @@ def is_large(indicator: Scalar) -> bool:
 
     A smaller one is cheaper as a decision diagram for each character.
     """
-    return isinstance(indicator, Number) and Shape.cast(indicator.shape).width > 7 and indicator.is_plain
+    return isinstance(indicator, Number) and Shape.cast(indicator.shape).width > 7 and not indicator.flush_left
 
 
 class Program:
@@ -78,13 +78,15 @@ class Program:
             for place in reversed(range(indicator.width)):
                 cases = {raw: code.text(indicator.look(raw).text[place], then) for raw in indicator.raws}
                 then = code.choose(self._probes(name, bits), cases)
-        return code.text(indicator.look(0).paint, then)
+        return code.text(indicator.paint, then)
 
     def _decimal(self, name: str, number: Number, then: Step) -> Step:
         code, bits = self._code, Shape.cast(number.shape).width
         places = len(str(max(abs(number.raws[0]), abs(number.raws[-1]))))
         self.digits = max(self.digits, places)
-        whole = None  # Prints the number if its digits above `place` are all zero.
+        # `whole` prints the number if its digits above `place` are all zero.
+        has_own_zero = 0 in number.raws and number.zero != "0"
+        whole = code.text(number.look(0).text, then) if has_own_zero else None
         for place in range(places):
             digit = self._probes(DIGITS, 4, 4 * place)
             then = code.choose(digit, {value: code.text(str(value), then) for value in range(10)})

@@ -1,5 +1,6 @@
 """What a machine shows. Each value has its own fixed-width text, so a screen can be read back."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
@@ -93,7 +94,7 @@ class State(_Listed):
 
 
 class Number(Scalar):
-    """An integer from `least` to `most`, in decimal. Another look for `zero`, and `flush_left`, are for small ones."""
+    """An integer from `least` to `most`, in decimal, with the text `zero` for 0. `flush_left` is for small ones."""
 
     raws: range
 
@@ -104,18 +105,21 @@ class Number(Scalar):
             raise BadInput(f"a number needs least <= most, of nine digits at most, not {least} to {most}")
         self.raws = range(least, most + 1)
         self.shape = range(min(least, 0), max(most, 1) + 1)
-        self.width = max(len(str(least)), len(str(most)))
         self.colour, self.zero, self.flush_left = colour, zero, flush_left
-
-    @property
-    def is_plain(self) -> bool:
-        return self.zero == "0" and not self.flush_left
+        self.paint = Look("0", colour).paint
+        self.width = max(len(str(least)), len(str(most)))
+        if 0 in self.raws:
+            self.width = max(self.width, len(Look(zero).text))
+            if re.fullmatch(r" *-?[1-9]\d* *", zero) and int(zero) in self.raws:
+                raise BadInput(f"two values both look like {zero!r}; give zero a text of its own")
 
     def look(self, raw: int) -> Look:
         return Look(f"{raw or self.zero:{'<' if self.flush_left else '>'}{self.width}}", self.colour)
 
     def parse(self, text: str) -> int:
-        return self.raws[self.raws.index(0 if text.strip() == self.zero else int(text))]
+        if 0 in self.raws and text.strip() == self.zero.strip():
+            return 0
+        return self.raws[self.raws.index(int(text))]
 
     def describe(self) -> str:
         return f"number: {self.raws[0]} to {self.raws[-1]}"

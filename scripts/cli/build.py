@@ -1,11 +1,12 @@
 """`build`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..terminal.messages import printable, progress
+from ..terminal.messages import WRONG_CALL, explain, progress, say
 from .options import FOLDER, board_option, load_machine, takes_machine, takes_wiring
 
 if TYPE_CHECKING:
@@ -13,12 +14,17 @@ if TYPE_CHECKING:
     from ...hdl.panel import Machine
 
 
-def build_design(machine: "Machine", board: str, panel: dict[str, Any]) -> "Build":
+def build_design(
+    machine: "Machine", board: str, panel: dict[str, Any], on_accepted: Callable[[], None] = lambda: None
+) -> "Build":
+    """`on_accepted` is called once the board and the options have proved right, before the tools run."""
     from ...boards.catalogue import find_board
     from ...boards.toolchain.build import Design
 
     with progress() as step:
-        built = Design(machine, find_board(board), step, **panel).build()
+        design = Design(machine, find_board(board), step, **panel)
+        on_accepted()
+        built = design.build()
     click.echo(
         "{board}: {logic_cells} of {logic_cells_available} logic cells, {brams} of {brams_available} block RAMs, "
         "Fmax {fmax_mhz:.1f} MHz (clock {clock_mhz:g} MHz)".format(**built.report)
@@ -36,12 +42,13 @@ def build(machine: str, settings: tuple[str, ...], board: str, out: Path, **pane
     """Build a bitstream."""
     from ...boards.toolchain.output import OutputFolder
 
-    folder = OutputFolder(out)
+    folder = OutputFolder(out, say)
     try:
-        folder.clear()
-        built = build_design(load_machine(machine, settings), board, panel)
-        folder.publish(built)
-    finally:
-        for path, backup in folder.moved.items():
-            click.echo(printable(f"{path} was not a build's own file, so it is now {backup}"))
-    click.echo(printable(f"Wrote {', '.join(built.files)} and report.json to {out}"))
+        built = build_design(load_machine(machine, settings), board, panel, folder.clear)
+    except Exception as error:
+        _, status = explain(error)
+        if status != WRONG_CALL:  # Work can fail before the tools run, too.
+            folder.clear()
+        raise
+    folder.publish(built)
+    say(f"Wrote {', '.join(built.files)} and report.json to {out}")

@@ -1,6 +1,7 @@
 """`play`."""
 
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -23,13 +24,19 @@ def play(machine: str, settings: tuple[str, ...], keys: str | None, gap: int | N
     from ..terminal import play
 
     loaded = load_machine(machine, settings)
-    if keys is None and sys.stdin is None:
-        raise BadInput("standard input is closed, so there are no keys to read; give them with --keys")
-    if keys is None and not sys.stdin.isatty():
-        keys = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    if keys is None:
+        keys = _piped_keys()
     if keys is not None:
         click.echo(play.scripted(loaded, keys, gap, as_json, **how))
     elif as_json or gap is not None or how.pop("diagram") or not (sys.stdout and sys.stdout.isatty()):
         raise BadInput("without a terminal to draw on, and with --json, --gap or --diagram, play needs --keys")
     else:
         play.live(loaded, **how)
+
+
+def _piped_keys() -> str | None:
+    """All of standard input, unless it is a terminal."""
+    if sys.stdin is not None:
+        with suppress(OSError):  # `nohup` leaves it open, but not for reading.
+            return None if sys.stdin.isatty() else sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    raise BadInput("standard input is closed, so there are no keys to read; give them with --keys")

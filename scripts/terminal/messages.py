@@ -13,6 +13,8 @@ import click
 
 from ...hdl.errors import BadInput, Failure
 
+FAILED, WRONG_CALL = 1, 2  # Exit statuses.
+
 
 def printable(text: str) -> str:
     """A user's text with nothing in it that a terminal would obey."""
@@ -71,15 +73,15 @@ def explain(error: Exception) -> tuple[str, int]:
     if isinstance(error, click.ClickException):
         return error.format_message(), error.exit_code
     if isinstance(error, Failure):
-        return str(error), 1
+        return str(error), FAILED
     place = _place_in_users_code(error)
     if isinstance(error, BadInput):
-        return f"{place}{error}", 2
+        return f"{place}{error}", WRONG_CALL
     if place:
-        return f"{place}{type(error).__name__}: {getattr(error, 'msg', None) or error}", 2
+        return f"{place}{type(error).__name__}: {getattr(error, 'msg', None) or error}", WRONG_CALL
     if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}", 2
-    return f"{type(error).__name__}: {error}", 1
+        return f"{error.filename}: {error.strerror}", WRONG_CALL
+    return f"{type(error).__name__}: {error}", FAILED
 
 
 def _place_in_users_code(error: Exception) -> str:

@@ -1,15 +1,20 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 
 import pytest
 
 from igroteka.boards.toolchain.cache import cached
-from tests.support import IGROTEKA, assert_refused, built, igroteka
+from igroteka.boards.toolchain.output import OutputFolder
+from igroteka.hdl.errors import Failure
+from tests.scripts.test_files import full_disk, snapshot
+from tests.support import IGROTEKA, ROOT, assert_refused, built, igroteka
 
 HOPELESS = """
 from amaranth import Cat, Module, Signal
+from igroteka.hdl.errors import Failure
 from igroteka.hdl.panel import Button, Lamp, Machine, Panel
 
 class TooBig(Machine):
@@ -21,6 +26,10 @@ class TooBig(Machine):
         m, chain = Module(), Signal(1100)
         m.d.sync += Cat(chain, self.lamp).eq(Cat(self.go, chain))
         return m
+
+class GivesUp(TooBig):
+    def elaborate(self, platform):
+        raise Failure("no table")
 
 class TooSlow(TooBig):
     def elaborate(self, platform):
@@ -56,7 +65,7 @@ def test_a_build_writes_its_files_and_a_repeat_comes_from_the_cache(tmp_path):
     [
         ("hopeless.py:TooBig", 1, ["does not fit", "logic cells", "1280"]),
         ("hopeless.py:TooSlow", 1, ["misses timing", "12.00 MHz"]),
-        ("nothing", 2, ["no machine"]),
+        ("hopeless.py:GivesUp", 1, ["no table"]),
     ],
 )
 def test_a_failure_leaves_no_bitstream(tmp_path, machine, status, words):
@@ -65,6 +74,40 @@ def test_a_failure_leaves_no_bitstream(tmp_path, machine, status, words):
     assert (tmp_path / "build/top.bin").exists()
     assert_refused(igroteka("build", machine, cwd=tmp_path), status, *words)
     assert not list((tmp_path / "build").iterdir())
+
+
+def test_a_wrong_call_leaves_the_last_build(tmp_path):
+    OutputFolder(tmp_path / "build").publish(built("knight"))
+    shutil.copy(ROOT / "hdl/machines/ghosts/maze.txt", tmp_path / "build/wiring.md")
+    before = snapshot(tmp_path)
+    for call in [
+        "knigt",
+        "knight --board icestik",
+        "knight --wiring drect",
+        "knight --lamp-test",
+        "knight --set no=1",
+        "knight --out build/top.bin/under",
+        "ghosts --set maze=build/wiring.md",
+    ]:
+        assert_refused(igroteka("build", *call.split(), cwd=tmp_path), 2)
+        assert snapshot(tmp_path) == before, call
+
+
+def test_an_edited_report_is_kept(tmp_path):
+    folder, report = OutputFolder(tmp_path), tmp_path / "report.json"
+    folder.publish(built("knight"))
+    edited = report.read_text().replace("icestick", "my icestick")
+    report.write_text(edited)
+    folder.publish(built("knight"))
+    assert snapshot(tmp_path).keys() == {"report.json", "report.json.bak", *built("knight").files}
+    assert (tmp_path / "report.json.bak").read_text() == edited
+
+
+def test_a_full_disk_leaves_no_part_of_a_build(tmp_path):
+    build = built("knight")
+    with pytest.raises(Failure, match="cannot write"), full_disk(len(build.bitstream)):
+        OutputFolder(tmp_path).publish(build)
+    assert not snapshot(tmp_path)
 
 
 def test_a_users_files_in_the_folder_survive(tmp_path):

@@ -1,11 +1,13 @@
 import random
+from types import MappingProxyType
 
 import pytest
+from amaranth import Array, Module, Signal
 
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE, Bachet
-from igroteka.hdl.panel import Button, Choice, Grid, Keypad, Lamp, Number, Panel, State
+from igroteka.hdl.panel import Button, Choice, Grid, Keypad, Lamp, Machine, Number, Panel, State
 
 
 def random_raws(panel, chance):
@@ -71,3 +73,44 @@ def test_a_clash_is_refused_when_the_panel_is_made(changes, message):
 def test_bad_declarations_and_options_are_refused(make, message):
     with pytest.raises(BadInput, match=message):
         make()
+
+
+class Zeros(Machine):
+    """Each press shows the next column of `VALUES`."""
+
+    NUMBERS = MappingProxyType(
+        {
+            "word": Number(9, zero="none"),
+            "left": Number(12, zero="none", flush_left=True),
+            "blank": Number(9, zero=" "),
+            "large": Number(10**6, least=-500, zero="nothing at all"),
+            "never": Number(9, least=1, zero="5"),
+        }
+    )
+    VALUES = ((0, 9, 1), (0, 12, 3), (0, 7, 0), (0, 10**6, -10), (5, 1, 9))
+
+    def declare(self):
+        picture = "|".join(f"{{{name}}}" for name in self.NUMBERS)
+        controls = {"go": Button("g", "go")}
+        return Panel(title="T", rules="R", controls=controls, indicators=dict(self.NUMBERS), picture=picture)
+
+    def elaborate(self, platform):
+        m, column = Module(), Signal(2)
+        m.d.sync += column.eq(column + self.go)
+        for name, values in zip(self.NUMBERS, self.VALUES, strict=True):
+            m.d.comb += self.port(name).eq(Array(values)[column])
+        return m
+
+
+def test_a_number_has_room_for_its_zero(play):
+    with play(Zeros()) as bench:
+        assert "none|none| |nothing at all|5" in bench.screen
+        for keys, column in zip(["", "g", "g"], zip(*Zeros.VALUES, strict=True), strict=True):
+            bench.type(keys)
+            assert tuple(bench[name] for name in Zeros.NUMBERS) == column
+
+
+@pytest.mark.parametrize(("zero", "message"), [("5", "both look like"), ("нет", "ASCII")])
+def test_a_zero_that_cannot_be_read_back_is_refused(zero, message):
+    with pytest.raises(BadInput, match=message):
+        Number(9, zero=zero)

@@ -1,11 +1,17 @@
 """Live play, on a pseudo-terminal."""
 
 import os
+import shlex
 import signal
+import subprocess
 
 import pytest
 
-from tests.support import Session
+from igroteka.hdl.machines import Knight
+from igroteka.hdl.panel import Look
+from igroteka.scripts.terminal.play import _fitted
+from igroteka.sim import Bench
+from tests.support import IGROTEKA, Session, assert_refused, changes
 
 termios = pytest.importorskip("termios")
 
@@ -31,3 +37,31 @@ def test_the_terminal_is_restored_and_the_vcd_closed(number, tmp_path):
         assert termios.tcgetattr(session.slave) == session.mode
         assert b"Traceback" not in session.output
         assert "ssecond" in (tmp_path / "live.vcd").read_text()
+
+
+def test_ctrl_c_on_gates_leaves_a_whole_vcd(tmp_path):
+    with Session("knight", "--engine", "gates", "--vcd", str(tmp_path / "live.vcd")) as session:
+        session.expect("r new game")
+        os.write(session.master, b"d2 e3 f4 ")
+        session.expect("You lost")
+        session.process.send_signal(signal.SIGINT)
+        assert session.process.wait(60) == 0
+    assert len(changes(tmp_path / "live.vcd", "igroteka.rx")) > 9
+
+
+@pytest.mark.parametrize("size", [(80, 5), (20, 30), (12, 8)])
+def test_a_terminal_that_is_too_small_is_told_the_size_that_it_needs(size):
+    with Bench(Knight()) as bench:
+        screen = bench.screen.splitlines()
+    lines = [[Look(line)] for line in [*screen, "Ctrl-C quit"]]
+    columns = max(map(len, screen))
+    assert _fitted(lines, os.terminal_size((columns, len(screen)))) == lines[:-1]
+    shown = [line[0].text for line in _fitted(lines, os.terminal_size(size))]
+    assert len(shown) <= size[1]
+    assert f"too small: enlarge it to {columns} columns by {len(screen)} lines" in " ".join(shown)
+
+
+@pytest.mark.parametrize("redirection", ["<&-", "0>/dev/null"])
+def test_closed_standard_input(redirection):
+    command = f"{shlex.join(IGROTEKA)} play knight {redirection}"
+    assert_refused(subprocess.run(command, shell=True, capture_output=True, text=True), 2, "closed", "--keys")
