@@ -1,6 +1,6 @@
 """What a machine says of itself, for `prove` to decide."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,12 +23,10 @@ class Proof:
     Logic that only watches the machine goes into `m`.
     """
 
-    def __init__(self, shorter: Mapping[int, int] = {}) -> None:
+    def __init__(self) -> None:
         self.m = Module()
         self.claims: list[Claim] = []
         self.free: list[Signal] = []
-        self.shorter = shorter
-        self.delays: set[int] = set()  # Those asked for, in true milliseconds.
 
     def claim(
         self,
@@ -67,11 +65,3 @@ class Proof:
         flag = Signal()
         self.m.d.sync += flag.eq(start | flag & ~Value.cast(until))
         return flag
-
-
-def ticks(platform: object, ms: int) -> int:
-    """How many ticks a delay takes: `ms`, or fewer in a proof."""
-    if not isinstance(platform, Proof) or not ms:
-        return ms
-    platform.delays.add(ms)
-    return platform.shorter.get(ms, ms)

@@ -1,16 +1,24 @@
 """Scripted play, the same on every engine."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from inspect import Parameter, signature
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from ..hdl.console.protocol import PATIENCE_MS, as_keys
+from amaranth import Fragment
+
+from ..hdl.console.protocol import HOLD, RELEASE, as_keys
 from ..hdl.errors import BadInput, suggest
-from ..hdl.panel import Machine, Reading
+from ..hdl.panel import Button, Machine, Reading
+from ..hdl.panel.controls import as_typed
+from ..hdl.parts.timer import TimeModel
+from ..hdl.writing import warn
 from .engines.engine import Progress, open_engine
 from .waves.waveform import Recorder, VcdFile
+
+LONGEST_SETTLING_MS = 3_600_000
 
 
 class Bench(Mapping[str, Reading]):
@@ -34,6 +42,7 @@ class Bench(Mapping[str, Reading]):
         if not isinstance(machine, Machine):
             raise BadInput(f"a Bench takes a machine, such as Knight(), not {machine!r}")
         self.machine = machine
+        self._warned: set[str] = set()
         self._engine = open_engine(
             machine, engine, port, [*recorders, *([VcdFile(Path(vcd))] if vcd else [])], progress
         )
@@ -46,28 +55,48 @@ class Bench(Mapping[str, Reading]):
     def restart(self) -> None:
         """Switch the machine off and on. `now` starts again from 0."""
         self._engine.restart()
-        self._engine.settle()
+        self._settle()
 
     def type(self, keys: str, *, gap: int | None = None) -> None:
-        """Type each character, then wait until the machine is ready, or for `gap` milliseconds.
+        """Type each character, then wait until the machine has settled, or for `gap` milliseconds."""
+        for _ in self.typing(keys, gap=gap):
+            pass
 
-        A machine that never settles counts as ready after five seconds of its time.
-        """
+    def typing(self, keys: str, *, gap: int | None = None) -> Iterator[str]:
+        """As `type`, but it pauses after each character's wait."""
         if gap is not None:
             _check_ms("gap", gap)
-        for character in keys:
+        for number, character in enumerate(keys, 1):
+            self._engine.await_turn()
             self._engine.press(as_keys(character.encode(errors="replace")))
-            if gap is None:
-                self._engine.settle()
-            else:
+            if gap is not None:
                 self._engine.wait(gap)
+            elif self.machine.live_controls or number == len(keys):
+                self._settle()
+            elif not self._engine.settle(self.machine.patience_ms):
+                patience = f"{self.machine.patience_ms / 1000:g} s"
+                self._warn(f"the machine was not ready after its patience_ms, {patience}, so the next key went in")
+            yield character
+
+    def hold(self, control: str) -> None:
+        """Put a finger on a button. Time passes only if the machine's controls have to wait until it is ready."""
+        word = self._word(control)
+        if not self.machine.live_controls:
+            self._engine.await_turn()
+        self._engine.press((HOLD + word if self.machine.can_be_held else word).encode())
+
+    def release(self, control: str) -> None:
+        """Take the finger off a button. No time passes."""
+        word = self._word(control)
+        if not self.machine.panel.controls[control].pulses:
+            self._engine.press((RELEASE + word).encode())
 
     def wait(self, ms: int) -> None:
         """Let `ms` milliseconds of the machine's time pass."""
         _check_ms("a wait", ms)
         self._engine.wait(ms)
 
-    def until(self, condition: Callable[..., object], timeout_ms: int = PATIENCE_MS) -> int:
+    def until(self, condition: Callable[..., object], timeout_ms: int = 5000) -> int:
         """Wait until `condition()`, or `condition(bench)`, holds. Returns the milliseconds that it took."""
         _check_ms("timeout_ms", timeout_ms)
         needs_bench = any(it.default is Parameter.empty for it in signature(condition).parameters.values())
@@ -107,6 +136,36 @@ class Bench(Mapping[str, Reading]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _word(self, control: str) -> str:
+        buttons = {name: button for name, button in self.machine.panel.controls.items() if isinstance(button, Button)}
+        if control not in buttons:
+            raise BadInput(f"there is no button {control!r}; {suggest(str(control), buttons)}")
+        return as_typed(buttons[control].words[0][0])
+
+    def _settle(self) -> None:
+        """Waits for as long as the machine gets anywhere: until its panel shows what it showed a round before."""
+        start, seen = self.now, set()
+        settled = self._engine.settle(self.machine.patience_ms)
+        while not settled:
+            screen = self.screen
+            if screen in seen or self.now - start >= max(LONGEST_SETTLING_MS, 2 * self._round_ms):
+                self._warn("the machine never settles: it is shown as it was at one moment, still moving")
+                return
+            seen.add(screen)
+            settled = self._engine.settle(self._round_ms)
+
+    @cached_property
+    def _round_ms(self) -> int:
+        """Long enough for all of the machine's delays to run, one after another and both ways."""
+        model = TimeModel()
+        Fragment.get(self.machine, model)
+        return max(self.machine.patience_ms, 2 * sum(delay.longest_ms for delay in model.delays))
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warn(message)
 
 
 def _check_ms(what: str, ms: int) -> None:

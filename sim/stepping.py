@@ -83,10 +83,10 @@ class Simulation:
     def named_signals(self, *scope: str) -> Iterator[tuple[tuple[str, ...], str, Signal]]:
         """Each signal at or below a submodule of the design, with its scope and name."""
         for info in self._design.fragments.values():
-            if info.name[2 : 2 + len(scope)] == scope:
+            if scope[0] in info.name:
                 for signal, name in info.signal_names.items():
                     if signal is not self._clock.signal and len(signal):
-                        yield info.name[2:], name, signal
+                        yield info.name[info.name.index(scope[0]) :], name, signal
 
     def memories(self) -> list[list[int]]:
         return [list(slot.data) for slot in self._engine.state.slots if hasattr(slot, "data")]

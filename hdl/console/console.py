@@ -5,13 +5,13 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..panel import Machine
-from ..parts.timer import Prescaler
 from ..parts.uart import Receiver, Transmitter
+from .actions import action_layout
 from .cabinet import Cabinet
-from .contacts import touch_layout
 from .printer import GLANCE, Message, Printer
-from .protocol import HOLD_MS, QUIET_MS, Command
+from .protocol import COMMAND_PATTERN, HOLD_MS, QUIET_MS, Command
 from .queue import KeyQueue
+from .timekeeper import Timekeeper
 
 
 class Console(wiring.Component):
@@ -28,77 +28,87 @@ class Console(wiring.Component):
         self.machine = machine
         self._cycles_per_ms = round(clock_hz / 1000)
         self._divisor = round(clock_hz / machine.baud)
-        panel = {"touch": In(stream.Signature(touch_layout(machine.panel))), "afresh": Out(1), "glance": In(GLANCE)}
-        super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1), **panel})
+        super().__init__(
+            {
+                "rx": In(1, init=1),
+                "tx": Out(1, init=1),
+                "touch": In(stream.Signature(action_layout(machine.panel))),
+                "afresh": Out(1),
+                "glance": In(GLANCE),
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         # High until the next millisecond, which also waits out block RAM's blank first microseconds.
         restarting = Signal(init=1)
+        held = Signal()  # A driver owns the time.
+        stale = Signal(init=1)  # The screen wants printing.
+        obeying = Signal()  # The oldest byte is a command, and is carried out in this cycle.
+
         cabinet = Cabinet(self.machine)
+        switchboard = cabinet.switchboard
         m.submodules.cabinet = ResetInserter(restarting)(cabinet)
         m.submodules.receiver = receiver = Receiver(self._divisor)
         m.submodules.queue = queue = KeyQueue()
+        m.submodules.timekeeper = timekeeper = Timekeeper(cabinet, queue, self._cycles_per_ms)
         m.submodules.printer = printer = Printer(self.machine)
         m.submodules.transmitter = transmitter = Transmitter(self._divisor)
-        m.submodules.millisecond = millisecond = Prescaler(self._cycles_per_ms)
         wiring.connect(m, receiver.data, queue.arriving)
         wiring.connect(m, printer.text, transmitter.data)
-        m.d.comb += [receiver.rx.eq(self.rx), self.tx.eq(transmitter.tx)]
-
-        byte = queue.oldest.payload
-        is_key = byte[2:] != Command.TICK >> 2
-
-        def is_command(command: Command) -> Value:
-            return ~is_key & (byte[:2] == command & 3)
-
-        held = Signal()  # A driver owns the time.
-        due = Signal()  # A millisecond is up.
-        stale = Signal(init=1)  # The screen wants printing.
-        # Decided a cycle ahead, to keep the paths short.
-        tick = Signal()
-        take = Signal()
-
-        talking = held & (stale | ~printer.message.ready)
-        unoccupied = ~(tick | take | cabinet.touch.valid | cabinet.busy | restarting | talking)
-        touching = self.touch.valid & cabinet.touch.ready
-        idle = unoccupied & ~touching
-        m.d.sync += [cabinet.touch.valid.eq(unoccupied & touching), cabinet.touch.payload.eq(self.touch.payload)]
-        m.d.comb += [self.touch.ready.eq(unoccupied & touching), printer.glance.eq(self.glance)]
-        m.d.comb += self.afresh.eq(restarting | self.machine.new_game)
-
-        # One thing at a time: a contact first, then a tick, then the oldest byte.
-        waiting = (is_key | is_command(Command.SETTLE)) & ~cabinet.ready
-        time_passes = due & (~held | queue.oldest.valid & (waiting | is_command(Command.TICK)))
-        m.d.sync += tick.eq(idle & time_passes)
-        m.d.sync += take.eq(idle & queue.oldest.valid & ~waiting & (time_passes == is_command(Command.TICK)))
         m.d.comb += [
-            cabinet.tick.eq(tick),
-            cabinet.keys.payload.eq(byte),
-            cabinet.keys.valid.eq(take & is_key),
-            queue.oldest.ready.eq(take),
+            receiver.rx.eq(self.rx),
+            self.tx.eq(transmitter.tx),
+            printer.glance.eq(self.glance),
+            self.afresh.eq(restarting | self.machine.new_game),
         ]
 
-        # Held milliseconds are counted from the key, so that a waveform shows true delays.
-        m.d.comb += millisecond.run.eq(~(held & cabinet.keys.valid))
-        m.d.sync += due.eq((due & ~tick | millisecond.pulse) & millisecond.run)
-        m.d.sync += restarting.eq(cabinet.restart | restarting & ~millisecond.pulse)
+        # While a driver is being answered, nothing may change.
+        paused = restarting | obeying | held & (stale | ~printer.message.ready)
+        byte = queue.oldest.payload
+        is_key = ~byte.matches(COMMAND_PATTERN)
+        m.d.comb += [
+            cabinet.touch.payload.eq(self.touch.payload),
+            cabinet.touch.valid.eq(self.touch.valid & ~paused),
+            self.touch.ready.eq(cabinet.touch.ready & ~paused),
+            cabinet.keys.payload.eq(byte),
+            cabinet.keys.valid.eq(queue.oldest.valid & is_key & ~paused),
+        ]
+
+        def is_command(command: Command) -> Value:
+            """Of a byte that is no key. A nudge counts as a tick."""
+            return byte[:2] == command & 3
+
+        command_is_next = queue.oldest.valid & ~is_key & cabinet.keys.ready
+        needless_nudge = ~byte[3] & switchboard.settled
+        needs_time = is_command(Command.TICK) & ~needless_nudge | is_command(Command.SETTLE) & ~switchboard.accepting
+        key_is_taken = cabinet.keys.valid & cabinet.keys.ready
+        ticked_as_told = command_is_next & is_command(Command.TICK) & switchboard.tick
+        m.d.sync += obeying.eq(command_is_next & ~needs_time & switchboard.idle & ~paused)
+        m.d.comb += [
+            queue.oldest.ready.eq(key_is_taken | ticked_as_told | obeying),
+            timekeeper.held.eq(held),
+            timekeeper.paused.eq(paused),
+            timekeeper.asked.eq(command_is_next & needs_time),
+        ]
+        m.d.sync += restarting.eq(cabinet.restart | restarting & ~timekeeper.pulse)
 
         silence = Signal(range(HOLD_MS + 1))
-        with m.If(receiver.data.valid | held & tick):
+        with m.If(receiver.data.valid | held & switchboard.tick):
             m.d.sync += silence.eq(0)
-        with m.Elif(millisecond.pulse):
+        with m.Elif(timekeeper.pulse):
             m.d.sync += silence.eq(silence + 1)
         m.d.comb += queue.quiet.eq(silence[QUIET_MS.bit_length() - 1])
-        freed = silence[-1] | take & is_command(Command.FREE)
+        freed = silence[-1] | obeying & is_command(Command.FREE)
         m.d.sync += held.eq(cabinet.restart | held & ~freed)
 
-        marking = held & (tick | take & is_command(Command.SETTLE))
-        mark = Mux(tick, Message.TICKED, Message.SETTLED)
-        may_draw = ~restarting & ~cabinet.busy
+        has_settled = obeying & (is_command(Command.SETTLE) | is_command(Command.NUDGE))
+        marking = held & (switchboard.tick | has_settled)
+        mark = Mux(switchboard.tick, Message.TICKED, Message.SETTLED)
+        may_draw = ~restarting & switchboard.idle
         m.d.comb += printer.message.valid.eq(marking | stale & may_draw)
         m.d.comb += printer.message.payload.eq(Mux(marking, mark, Message.SCREEN))
-        with m.If(~held & (take | cabinet.moving) | take & is_command(Command.SHOW)):
+        with m.If(~held & (key_is_taken | switchboard.moving) | obeying & is_command(Command.SHOW)):
             m.d.sync += stale.eq(1)
         with m.Elif(printer.message.ready & may_draw):
             m.d.sync += stale.eq(0)

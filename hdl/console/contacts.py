@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from amaranth import Array, Cat, Const, Module, Mux, Signal
-from amaranth.lib import data, stream, wiring
+from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..panel import Panel
 from ..parts.timer import Prescaler
+from .actions import Gesture, action_layout, targets
 
 SCAN_MS = 8
 
@@ -18,12 +19,6 @@ class Contact:
     label: str
     control: str
     value: int
-
-
-def touch_layout(panel: Panel) -> data.StructLayout:
-    """A contact has opened or `closed`. `control` counts the panel's controls."""
-    largest = max(value for it in panel.controls.values() for _, value in it.words)
-    return data.StructLayout({"control": range(len(panel.controls) + 1), "value": range(largest + 2), "closed": 1})
 
 
 class Scanner(wiring.Component):
@@ -39,7 +34,7 @@ class Scanner(wiring.Component):
         self._half = Prescaler(clock_hz * SCAN_MS // 1000 // (2 * slots + 2))
         outputs = {"slot": Out(range(slots + 1)), "late": Out(1), "beat": Out(1)}
         super().__init__(
-            {"closed": In(1), "forget": In(1), **outputs, "touch": Out(stream.Signature(touch_layout(panel)))}
+            {"closed": In(1), "forget": In(1), **outputs, "touch": Out(stream.Signature(action_layout(panel)))}
         )
 
     def elaborate(self, platform: object) -> Module:
@@ -55,14 +50,14 @@ class Scanner(wiring.Component):
 
         stays = Const(sum(1 << at for at, it in enumerate(self._contacts) if not controls[it.control].pulses), count)
         state = states[0] & ~(forgetting & stays.bit_select(self.slot, 1))
-        numbers = {name: number for number, name in enumerate(controls)}
+        numbers = targets(self._panel)
         m.d.comb += [
             self.touch.valid.eq(
                 self.late & (self.slot < count) & (sample == samples[0]) & (sample != state) & ~reported
             ),
-            self.touch.payload.control.eq(Array(numbers[it.control] for it in self._contacts)[self.slot]),
+            self.touch.payload.target.eq(Array(numbers[it.control] for it in self._contacts)[self.slot]),
             self.touch.payload.value.eq(Array(it.value for it in self._contacts)[self.slot]),
-            self.touch.payload.closed.eq(sample),
+            self.touch.payload.gesture.eq(Mux(sample, Gesture.CLOSE, Gesture.OPEN)),
         ]
         taken = self.touch.valid & self.touch.ready
         m.d.sync += [reported.eq(reported | taken), asked.eq(asked | self.forget)]

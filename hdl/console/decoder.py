@@ -11,17 +11,13 @@ from .keymap import RESTARTS, Action, keymap
 
 
 class KeyDecoder(wiring.Component):
-    """Two cycles after each byte on `keys`, `action` gives for one cycle what `words` says it does.
-
-    `busy` covers those two cycles, in which no other byte may come.
-    """
+    """Two cycles after a byte on `keys`, `action` says what it does by `words`. The next byte waits until that is taken."""
 
     def __init__(self, words: Mapping[str, Action]) -> None:
         self._keymap = keymap(words)
-        targets, values = zip(*words.values(), Action(RESTARTS, 1), strict=True)
+        targets, values = zip(*words.values(), RESTARTS, strict=True)
         self._action = data.StructLayout({"target": range(max(targets) + 1), "value": range(max(values) + 1)})
-        keys, action = (stream.Signature(shape, always_ready=True) for shape in (8, self._action))
-        super().__init__({"keys": In(keys), "action": Out(action), "busy": Out(1)})
+        super().__init__({"keys": In(stream.Signature(8)), "action": Out(stream.Signature(self._action))})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -40,15 +36,17 @@ class KeyDecoder(wiring.Component):
         move = layout(port.data)
 
         classified = Signal()
+        taken = self.keys.valid & self.keys.ready
         m.d.comb += [
             kind.addr.eq(self.keys.payload),
-            kind.en.eq(self.keys.valid),
+            kind.en.eq(taken),
             port.addr.eq(Cat(kind.data, state)),
             port.en.eq(classified),
             self.action.payload.eq(move.action),
-            self.busy.eq(classified | self.action.valid),
+            self.keys.ready.eq(~classified & ~self.action.valid),
         ]
-        m.d.sync += [classified.eq(self.keys.valid), self.action.valid.eq(classified)]
+        m.d.sync += classified.eq(taken)
+        m.d.sync += self.action.valid.eq(classified | self.action.valid & ~self.action.ready)
         with m.If(self.action.valid):
             m.d.sync += state.eq(move.state)
         return m

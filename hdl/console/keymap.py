@@ -12,11 +12,12 @@ H = TypeVar("H", bound=Hashable)
 
 
 class Action(NamedTuple):
-    target: int  # NOTHING, RESTARTS, or a number from FIRST_TARGET up that the caller gave a control.
+    target: int  # NOTHING, PREFIX, or a number from FIRST_TARGET up that the caller gave a control.
     value: int = 0
 
 
-NOTHING, RESTARTS, FIRST_TARGET = range(3)
+NOTHING, PREFIX, FIRST_TARGET = range(3)
+RESTARTS = Action(PREFIX, 0)  # A prefix with any other value is the caller's.
 
 
 class _Typed(NamedTuple):
@@ -39,7 +40,7 @@ class _Keyboard:
         word, pending = typed
         code = pending + byte
         if code == RESTART:
-            return _Typed(), Action(RESTARTS)
+            return _Typed(), RESTARTS
         if code in self._unfinished:
             return _Typed(word if code[0] > 0x7F else "", code), Action(NOTHING)
         if code in self._keys:

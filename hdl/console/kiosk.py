@@ -1,54 +1,70 @@
-"""The cabinet with plain wires for a web page: keys in, and every control and indicator out."""
+"""The cabinet with plain wires in place of a serial line: for the web page, and for the `rtl` engine."""
 
-from amaranth import Module, Signal, Value
-from amaranth.lib import data, wiring
+from amaranth import Module, Signal
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..panel import Grid, Machine
-from ..parts.timer import CYCLES_PER_MS, Prescaler
+from ..panel import Machine
+from ..parts.timer import CYCLES_PER_MS
+from .actions import action_layout
 from .cabinet import Cabinet
 from .queue import KeyQueue
-
-WORD = 32
-INPUTS = data.StructLayout({"key": 8, "pressed": 1, "hold": 1, "row": 5, "column": 7})
+from .timekeeper import Timekeeper
 
 
 class Kiosk(wiring.Component):
-    """Keeps its own time. `inputs` queues a `key`, or addresses the grids while `hold` stops keys and time.
+    """Queues keys for `machine` and keeps its time. Indicators are read from the machine's own ports.
 
-    Bit 0 of `outputs` says that it is at rest. The rest are the ports, each within a word, at `offsets`.
+    - `key`, in: queued in each cycle with `pressed`.
+    - `touch`, in: noted in a cycle with `touched`, unless the last one is still `touching`.
+    - `held`, `asked`, in: as the `Timekeeper` has them.
+    - `paused`, in: stops time and the queue, so that grids can be read.
+    - `idle`, out: the machine has answered all that it was given.
+    - `drained`, out: no key is waiting.
     """
 
     def __init__(self, machine: Machine) -> None:
-        self._machine = machine
-        self.offsets: dict[str, int] = {}
-        self.ports: dict[str, Value] = {}
-        end = 1
-        for name, it in (machine.panel.controls | machine.panel.outputs).items():
-            self.ports[name] = port = Value.cast(
-                machine.port(name).cell if isinstance(it, Grid) else machine.port(name)
-            )
-            self.offsets[name] = end if end % WORD + len(port) <= WORD else end + -end % WORD
-            end = self.offsets[name] + len(port)
-        super().__init__({"inputs": In(INPUTS), "outputs": Out(end)})
+        self.cabinet = Cabinet(machine)
+        super().__init__(
+            {
+                "key": In(8),
+                "pressed": In(1),
+                "touch": In(action_layout(machine.panel)),
+                "touched": In(1),
+                "held": In(1),
+                "asked": In(1),
+                "paused": In(1),
+                "touching": Out(1),
+                "idle": Out(1),
+                "drained": Out(1),
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
-        m, machine, inputs = Module(), self._machine, self.inputs
-        m.submodules.cabinet = cabinet = Cabinet(machine)
+        m = Module()
+        m.submodules.cabinet = cabinet = self.cabinet
         m.submodules.queue = queue = KeyQueue()
-        m.submodules.millisecond = millisecond = Prescaler(CYCLES_PER_MS)
-        due = Signal()
-        idle = ~(cabinet.busy | cabinet.tick | cabinet.keys.valid)
-        m.d.sync += [
-            due.eq(due & ~cabinet.tick | millisecond.pulse),
-            cabinet.tick.eq(idle & ~inputs.hold & due),
-            cabinet.keys.valid.eq(idle & ~inputs.hold & ~due & queue.oldest.valid & cabinet.ready),
+        m.submodules.timekeeper = timekeeper = Timekeeper(cabinet, queue, CYCLES_PER_MS)
+
+        touch = Signal.like(self.touch)
+        with m.If(self.touching):
+            m.d.sync += self.touching.eq(~cabinet.touch.ready)
+        with m.Elif(self.touched):
+            m.d.sync += [touch.eq(self.touch), self.touching.eq(1)]
+
+        m.d.comb += [
+            queue.arriving.payload.eq(self.key),
+            queue.arriving.valid.eq(self.pressed),
+            queue.quiet.eq(queue.empty),
+            queue.oldest.ready.eq(cabinet.keys.ready & ~self.paused),
+            cabinet.keys.payload.eq(queue.oldest.payload),
+            cabinet.keys.valid.eq(queue.oldest.valid & ~self.paused),
+            cabinet.touch.payload.eq(touch),
+            cabinet.touch.valid.eq(self.touching),
+            timekeeper.held.eq(self.held),
+            timekeeper.asked.eq(self.asked),
+            timekeeper.paused.eq(self.paused),
+            self.idle.eq(cabinet.switchboard.idle),
+            self.drained.eq(queue.empty & cabinet.keys.ready),
         ]
-        m.d.comb += [queue.arriving.payload.eq(inputs.key), queue.arriving.valid.eq(inputs.pressed)]
-        m.d.comb += [queue.quiet.eq(~queue.oldest.valid), queue.oldest.ready.eq(cabinet.keys.valid)]
-        m.d.comb += [cabinet.keys.payload.eq(queue.oldest.payload), self.outputs[0].eq(idle)]
-        for name, port in self.ports.items():
-            m.d.comb += self.outputs.bit_select(self.offsets[name], len(port)).eq(port)
-            if isinstance(machine.panel.outputs.get(name), Grid):
-                m.d.comb += [machine.port(name).row.eq(inputs.row), machine.port(name).column.eq(inputs.column)]
         return m

@@ -17,7 +17,9 @@ class KeyQueue(wiring.Component):
 
     def __init__(self) -> None:
         arriving = stream.Signature(8, always_ready=True)
-        super().__init__({"arriving": In(arriving), "oldest": Out(stream.Signature(8)), "quiet": In(1)})
+        super().__init__(
+            {"arriving": In(arriving), "oldest": Out(stream.Signature(8)), "quiet": In(1), "empty": Out(1)}
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -33,6 +35,7 @@ class KeyQueue(wiring.Component):
             write.addr.eq(tail),
             write.data.eq(self.arriving.payload),
             write.en.eq(self.arriving.valid & ~full & ~dropping),
+            self.empty.eq(empty),
             read.addr.eq(head),
             self.oldest.payload.eq(read.data),
         ]

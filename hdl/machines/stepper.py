@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from amaranth import Module, Mux, Signal
+from amaranth import Module, Signal
 
-from ..claims import Proof, ticks
+from ..claims import Proof
 from ..panel import SPACE, Button, Grid, Lamp, Machine, Number, Panel, Toggle, option
 from ..parts.bachet_claims import claim_fair_and_perfect
 from ..parts.players import PLAYER, TURN_LEDS
@@ -28,6 +28,10 @@ class Stepper(Machine):
         objects: int = option(21, "how many there are at the start", range(1, POSITIONS))
         max_take: int = option(3, "the most that one move takes", range(1, 10))
         last: str = option("loses", "what taking the last one does", ("loses", "wins"))
+
+    def __init__(self, **settings: object) -> None:
+        super().__init__(**settings)
+        self._stepping = Signal(name="stepping")
 
     @property
     def stops(self) -> range:
@@ -99,6 +103,7 @@ class Stepper(Machine):
             referee.on_stop.eq(selector.bank(self.stops)),
             referee.all_gone.eq(selector.bank([options.objects])),
             referee.clear.eq(homing),
+            self._stepping.eq(selector.moving),
             self.position.eq(selector.position),
             self.magnet.eq(~selector.interrupter),
             self.turn.eq(referee.turn),
@@ -119,12 +124,10 @@ class Stepper(Machine):
             witness=before > position,
         )
         homing = proof.since(self.new_game, until=self.ready)
-        a_revolution = POSITIONS * 2 * ticks(proof, STROKE_MS)
-        waited = Signal(range(a_revolution + 2))
-        proof.m.d.sync += waited.eq(Mux(homing, waited + self.tick, 0))
+        passes_home = (before == 0) & (position != 0)
         proof.claim(
             "a new game homes it within one revolution",
-            (waited <= a_revolution) & (~self.ready | (position == 0)),
+            ((position == 0) | self._stepping & ~self.ready) & ~passes_home,  # It steps on, and only so far.
             when=homing,
             witness=before > position,
         )

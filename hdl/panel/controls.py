@@ -43,7 +43,7 @@ class Control:
 
 
 class Button(Control):
-    """High for one cycle when any of `keys` is typed; if `held`, until the machine has settled."""
+    """High for one cycle when any of `keys` is typed; if `held`, for as long as it is down."""
 
     def __init__(self, keys: Iterable[str], about: str, *, held: bool = False) -> None:
         super().__init__(((key, 1) for key in keys), about)

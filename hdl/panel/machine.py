@@ -30,8 +30,9 @@ class Machine(wiring.Component):
     Options: Any = options.Options
     baud = 115_200  # The console's, for a machine that has to redraw faster.
     longest_busy = 200_000  # In cycles. Simulators take any longer for a hang.
-    live_controls = False  # Whether a wired panel's switches act at once, and not one by one when ready.
-    exact_delays = False  # Whether proofs must keep delays as they are, and not only in order.
+    patience_ms = 5000  # A key waits this long at most for `ready`.
+    live_controls = False  # Whether its controls act when they are touched, whatever timers are running.
+    deals_at_power_on = False  # Whether its first screen shows chance, so that live play has to stir that first.
 
     # A machine that is made only to read its panel is no mistake.
     _MustUse__silence = True
@@ -55,6 +56,11 @@ class Machine(wiring.Component):
     def tables(self) -> list[list[list[object]]]:
         """More for `info` to show. Each table begins with its heading."""
         return []
+
+    @property
+    def can_be_held(self) -> bool:
+        """Whether it matters to any control when a finger comes and goes."""
+        return self.live_controls or bool(self.panel.held_buttons)
 
     def port(self, name: str) -> Any:
         """The port of a control or indicator."""

@@ -70,6 +70,11 @@ class Panel:
     def summary(self) -> str:
         return self.rules.partition("\n")[0]
 
+    @property
+    def held_buttons(self) -> list[str]:
+        """The buttons whose port is high for as long as they are down."""
+        return [name for name, control in self.controls.items() if isinstance(control, Button) and not control.pulses]
+
     def legend(self) -> dict[str, str]:
         """What each key does. Controls that do the same share an entry."""
         groups: dict[str, list[Control]] = {}

@@ -8,6 +8,7 @@ from ..panel import option
 
 WIDTH, TAP = 17, 14
 PERIOD = 2**WIDTH - 1  # A prime, so no rhythm of keys falls into a short cycle.
+STIR_MS = 2000  # Live play lets up to this much time pass before a machine's first deal.
 
 
 def seed_option() -> int:

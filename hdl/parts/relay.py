@@ -4,8 +4,7 @@ from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..claims import ticks
-from .timer import reached
+from .timer import Delay, next_count, reached
 
 
 class Relay(wiring.Component):
@@ -23,8 +22,9 @@ class Relay(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        pick, drop = ticks(platform, self.pick), ticks(platform, self.drop)
+        pick, drop = self.pick, self.drop
         travel = Signal(range(max(pick, drop)))
+        delay = Delay(self, max(pick, drop), travel, Mux(self.armature, drop - 1, pick - 1), running=self.moving)
         there = Mux(self.armature, reached(travel, drop - 1), reached(travel, pick - 1))
         m.d.comb += self.moving.eq(self.coil != self.armature)
         m.d.comb += self.flips.eq(self.moving & self.tick & there)
@@ -32,5 +32,5 @@ class Relay(wiring.Component):
         with m.If(~self.moving | self.flips):
             m.d.sync += travel.eq(0)
         with m.Elif(self.tick):
-            m.d.sync += travel.eq(travel + 1)
+            m.d.sync += travel.eq(next_count(platform, delay))
         return m

@@ -1,10 +1,10 @@
 """Counting time."""
 
-from amaranth import Cat, Module, Signal, Value
+from dataclasses import dataclass
+
+from amaranth import Cat, Const, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
-
-from ..claims import ticks
 
 CYCLES_PER_MS = 12_000  # Where there is no board to say: the iCEstick's.
 
@@ -12,6 +12,33 @@ CYCLES_PER_MS = 12_000  # Where there is no board to say: the iCEstick's.
 def reached(count: Value, goal: int) -> Value:
     """`count == goal`, for a counter that starts at 0 and never passes `goal`: only its one bits matter."""
     return Cat(count[bit] for bit in range(goal.bit_length()) if goal >> bit & 1).all()
+
+
+@dataclass(frozen=True)
+class Delay:
+    """A counter that adds 1 at each tick while it is `running`, up to `last`, and that only its `part` reads."""
+
+    part: wiring.Component
+    longest_ms: int
+    count: Signal
+    last: Value
+    running: Value
+
+
+class TimeModel:
+    """A platform that is told of every delay in a design, and may count it in another way. Proofs do."""
+
+    def __init__(self) -> None:
+        self.delays: list[Delay] = []
+
+    def next_count(self, delay: Delay) -> Value:
+        self.delays.append(delay)
+        return delay.count + 1
+
+
+def next_count(platform: object, delay: Delay) -> Value:
+    """What a delay's counter holds after a tick."""
+    return platform.next_count(delay) if isinstance(platform, TimeModel) else delay.count + 1
 
 
 class Timer(wiring.Component):
@@ -25,13 +52,13 @@ class Timer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        goal = ticks(platform, self.ms)
-        elapsed = Signal(range(goal + 1))
-        m.d.comb += self.done.eq(reached(elapsed, goal))
+        elapsed = Signal(range(self.ms + 1))
+        delay = Delay(self, self.ms, elapsed, Const(self.ms), running=self.run & ~self.done)
+        m.d.comb += self.done.eq(reached(elapsed, self.ms))
         with m.If(~self.run):
             m.d.sync += elapsed.eq(0)
         with m.Elif(self.tick & ~self.done):
-            m.d.sync += elapsed.eq(elapsed + 1)
+            m.d.sync += elapsed.eq(next_count(platform, delay))
         return m
 
 

@@ -32,12 +32,12 @@ class Level(enum.Enum, shape=2):  # type: ignore[call-arg]
 class RelayCircuit(Machine):
     """The circuit in the `.relay` file at `path`. `port(name)` gives an element's port by its name there."""
 
-    live_controls = exact_delays = True
+    live_controls = True
     _title, _notice = "A RELAY CIRCUIT", ""
     _rules = """
         A relay circuit, typed in contact by contact.
 
-        A button's key presses it until the circuit settles. Buttons typed between [ and ] close together.
+        A button's key presses it for a tenth of a second. Buttons typed between [ and ] close together.
         A fault blows the fuse, and r mends it.
     """
 

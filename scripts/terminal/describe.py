@@ -62,9 +62,6 @@ def print_verdicts(report: "Report") -> None:
         line = "; ".join(filter(None, [it.claim, it.remark, f"see {it.vcd}" if it.vcd else ""]))
         console().print(f"{it.outcome:11}", style=colours[it.outcome], end="")
         print(printable(line))
-    if report.shortened:
-        changes = ", ".join(f"{ms} ms to {ticks}" for ms, ticks in report.shortened.items())
-        print(f"Delays were shrunk to the fewest ticks that keep their order: {changes}.")
 
 
 def print_boards() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import textwrap
 import time
@@ -11,10 +12,12 @@ from typing import Any
 
 from ...hdl.console.protocol import as_keys
 from ...hdl.panel import Look, Machine
+from ...hdl.parts.chance import STIR_MS
 from ...sim import Bench
 from ...sim.engines.engine import open_engine
 from ...sim.waves.diagram import Diagram
 from ...sim.waves.waveform import VcdFile
+from .keyboard import Keyboard
 from .messages import progress
 from .screen import full_screen, show
 
@@ -40,8 +43,7 @@ def _play_script(machine: Machine, keys: str, gap: int | None, as_json: bool, **
             bench.type(keys, gap=gap)
             return bench.screen
         states = [json.dumps(dict(bench))]
-        for key in keys:
-            bench.type(key, gap=gap)
+        for _ in bench.typing(keys, gap=gap):
             states.append(json.dumps(dict(bench)))
         return "[\n" + ",\n".join(states) + "\n]"
 
@@ -50,11 +52,18 @@ def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None) -
     with progress(quiet=True) as step:
         running = open_engine(machine, engine, port, [VcdFile(vcd)] if vcd else [], step)
     status = [Look(" Ctrl-C", "green"), Look(" quit", "grey")]
+    if machine.panel.held_buttons:
+        status += [Look("   Tab, then a button", "green"), Look(" hold it until you type it again", "grey")]
+    keyboard = Keyboard(machine)
     lines: list[list[Look]] = []
     drawn: list[str] = []
     size = None
     with closing(running), suppress(KeyboardInterrupt, EOFError), full_screen() as read_keys:
-        clock, keys = time.monotonic() - 0.001, b""
+        keys = b""
+        if machine.deals_at_power_on and port is None:  # Its chance comes from the time that passes.
+            running.run(b"", random.randint(1, STIR_MS))
+            keys = b"r"
+        clock = time.monotonic() - 0.001
         while True:
             ms = int((time.monotonic() - clock) * 1000)
             clock += ms / 1000
@@ -64,7 +73,8 @@ def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None) -
                 show("\x1b[2J")
                 drawn = []
             drawn = _draw(_fitted(lines, size), drawn)
-            keys = read_keys(max(0.0, clock + FRAME_S - time.monotonic()))
+            typed = read_keys(max(0.0, clock + FRAME_S - time.monotonic()))
+            keys = keyboard.sift(typed, time.monotonic())
 
 
 def _fitted(lines: list[list[Look]], size: os.terminal_size) -> list[list[Look]]:

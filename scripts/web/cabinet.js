@@ -13,6 +13,12 @@ const chip = await Chip.load(machine, (cycle, word) => {
   }
 });
 
+const hands = new Hands(chip, machine);
+if (machine.stirMs) { // Its chance comes from the time that passes, so let a random time pass and deal again.
+  chip.run(Math.ceil(Math.random() * machine.stirMs) * machine.cyclesPerMs, [0]);
+  hands.type("r");
+}
+
 function click() {
   const buffer = audio.createBuffer(1, audio.sampleRate / 60, audio.sampleRate);
   buffer.getChannelData(0).forEach((_, at, all) => (all[at] = (Math.random() - 0.5) * (1 - at / all.length) ** 6));
@@ -37,8 +43,9 @@ let start;
 function frame(wall) {
   // Time that the page spent hidden, or could not keep up with, is skipped.
   const ms = chip.cycle / machine.cyclesPerMs;
-  start = Math.max(start ?? wall, wall - ms - 500);
+  start = Math.max(start ?? wall - ms, wall - ms - 500);
   const cycles = Math.round((wall - start - ms) * machine.cyclesPerMs);
+  hands.update();
   chip.run(Math.max(cycles, 1000), [0]);
   machine.signals.forEach(show);
   scope.draw(chip.cycle / machine.cyclesPerMs, Number($("span").value));
@@ -49,19 +56,6 @@ function frame(wall) {
 }
 
 for (const signal of machine.signals) signal.slots = slots.filter((it) => it.dataset.shows === signal.name);
-for (const button of document.querySelectorAll("[data-types]")) {
-  button.onclick = () => chip.type(button.dataset.types.match(/../g).map((it) => parseInt(it, 16)));
-}
-// A click leaves no focus behind, so that the space bar stays the machine's.
-addEventListener("click", (event) => event.detail && !event.target.closest("select") && document.activeElement.blur());
-addEventListener("keydown", (event) => {
-  const arrow = ["ArrowUp", "ArrowDown", "ArrowRight", "ArrowLeft"].indexOf(event.key);
-  const key = arrow >= 0 ? `\x1b[${"ABCD"[arrow]}` : event.key === "Enter" ? " " : event.key;
-  const forTheWidget = event.target.matches("select") || (key === " " && event.target.matches("button, input"));
-  if (event.ctrlKey || event.metaKey || event.altKey || forTheWidget || (arrow < 0 && key.length > 1)) return;
-  if (machine.keys.includes(arrow < 0 ? key.toLowerCase() : key)) event.preventDefault();
-  chip.type([...new TextEncoder().encode(key)]);
-});
 $("pause").onclick = () => {
   scope.freeze(scope.frozen ? null : chip.cycle / machine.cyclesPerMs);
   $("pause").ariaPressed = Boolean(scope.frozen);

@@ -33,8 +33,25 @@ class Chip {
     this.cycle += done;
   }
 
+  get accepting() {
+    return Boolean(this.words[0] & 2);
+  }
+
+  get touching() {
+    return Boolean(this.words[0] & 4);
+  }
+
+  get drained() {
+    return Boolean(this.words[0] & 8);
+  }
+
   type(bytes) {
-    this.run(bytes.length + 1, [...bytes.map((it) => (it << this.inputs.key) | (1 << this.inputs.pressed)), 0]);
+    const levels = bytes.slice(0, 512).map((byte) => (byte << this.inputs.key) | (1 << this.inputs.pressed));
+    this.run(levels.length + 16, [...levels, 0]);
+  }
+
+  touch(target, closes) {
+    this.run(16, [(target << this.inputs.key) | (1 << this.inputs.touched) | (closes << this.inputs.closes), 0]);
   }
 
   // A grid's cells in reading order, or null while the machine is computing.

@@ -9,28 +9,37 @@ from typing import Any
 
 from ...boards.toolchain.netlist import synthesise
 from ...boards.toolchain.tools import Progress, quietly
-from ...hdl.console.kiosk import INPUTS, Kiosk
+from ...hdl.console.actions import targets
 from ...hdl.panel import Grid, Machine, Number, State
 from ...hdl.panel.controls import as_typed
+from ...hdl.parts.chance import STIR_MS
 from ...hdl.parts.timer import CYCLES_PER_MS
 from ...sim.gates.cells import read_cells
 from ...sim.gates.chip import to_wasm
 from .controls import control_desk
 from .face import face
+from .pins import INPUTS, Pins
 from .widgets import widget
 
-SCRIPTS = ["chip.js", "scope.js", "cabinet.js"]
+SCRIPTS = ["chip.js", "hands.js", "scope.js", "cabinet.js"]
 
 
 def to_html(machine: Machine, progress: Progress = quietly) -> str:
-    panel, kiosk = machine.panel, Kiosk(machine)
-    cells = synthesise(kiosk, [kiosk.inputs, kiosk.outputs], progress)
+    panel, pins = machine.panel, Pins(machine)
+    cells = synthesise(pins, [pins.inputs, pins.outputs], progress)
     description = {
         "wasm": b64encode(to_wasm(read_cells(cells))).decode(),
         "cyclesPerMs": CYCLES_PER_MS,
         "inputs": {name: field.offset for name, field in INPUTS},
         "keys": sorted({as_typed(key) for it in panel.controls.values() for word, _ in it.words for key in word}),
-        "signals": [_signal(machine, kiosk, name) for name in kiosk.ports],
+        "heldButtons": {
+            as_typed(word): targets(panel)[name]
+            for name in panel.held_buttons
+            for word, _ in panel.controls[name].words
+        },
+        "chords": bool(panel.chords),
+        "stirMs": STIR_MS if machine.deals_at_power_on else 0,
+        "signals": [_signal(machine, pins, name) for name in pins.ports],
     }
     summary, *rules = (" ".join(it.split()) for it in panel.rules.split("\n\n"))
 
@@ -49,11 +58,11 @@ def to_html(machine: Machine, progress: Progress = quietly) -> str:
     )
 
 
-def _signal(machine: Machine, kiosk: Kiosk, name: str) -> dict[str, Any]:
-    port, shown = kiosk.ports[name], machine.panel.indicators.get(name)
+def _signal(machine: Machine, pins: Pins, name: str) -> dict[str, Any]:
+    port, shown = pins.ports[name], machine.panel.indicators.get(name)
     found: dict[str, Any] = {
         "name": name,
-        "offset": kiosk.offsets[name],
+        "offset": pins.offsets[name],
         "width": len(port),
         "signed": port.shape().signed,
     }

@@ -7,7 +7,6 @@ from typing import Protocol
 from ...hdl.console.protocol import (
     FRAME_END,
     FRAME_START,
-    PATIENCE_MS,
     QUEUE_DEPTH,
     RESTART,
     SETTLED,
@@ -18,8 +17,8 @@ from ...hdl.errors import Failure
 from ...hdl.panel import Machine, Raw
 from ...hdl.parts.timer import CYCLES_PER_MS
 
-SILENCE_MS = 2000  # A console that is working says something sooner than this,
-LONGEST_MS = 4 * PATIENCE_MS  # and finishes any one request sooner than this.
+SILENCE_MS = 2000  # A console that is working says something sooner than this.
+BATCH = QUEUE_DEPTH // 2  # Commands that are sent at a time.
 _START, _END = FRAME_START.encode(), FRAME_END.encode()
 _CODES = re.compile(r"\x1b\[[0-9?]*[A-Za-z]|\r")
 
@@ -45,6 +44,7 @@ class ConsoleEngine:
         self._picture, self._line = machine.panel.picture, line
         self._silence_ms = SILENCE_MS + machine.longest_busy // CYCLES_PER_MS
         self.now = 0
+        self._longest_ms = 4 * machine.patience_ms + self._silence_ms  # For any one request.
         self._settled = False
         self._raws: dict[str, Raw] | None = None  # The screen, if it is still true.
         self._unread = b""
@@ -57,20 +57,27 @@ class ConsoleEngine:
         self.now, self._raws = 0, None
 
     def press(self, key: bytes) -> None:
-        self.settle()
         self._line.write(key)
         self._settled, self._raws = False, None
 
-    def settle(self) -> None:
+    def await_turn(self) -> None:
         if not self._settled:
             self._ask(bytes([Command.SETTLE]), lambda answer: SETTLED in answer)
-            self._settled = True
+            self._raws = None
+
+    def settle(self, ms: int) -> bool:
+        batch = 4  # It grows: a nudge that is not needed still takes its time on the line.
+        while ms and not self._settled:
+            batch = min(ms, 2 * batch, BATCH)
+            self._settled = SETTLED in self._repeat(Command.NUDGE, batch)
+            ms -= batch
+        return self._settled
 
     def wait(self, ms: int) -> None:
         while ms:
-            batch = min(ms, QUEUE_DEPTH // 2)
-            self._ask(bytes([Command.TICK]) * batch, lambda answer, n=batch: answer.count(TICKED) >= n)  # type: ignore[misc]
-            self._settled, self._raws = False, None
+            batch = min(ms, BATCH)
+            self._repeat(Command.TICK, batch)
+            self._settled = False
             ms -= batch
 
     def raw(self, name: str) -> Raw:
@@ -105,6 +112,11 @@ class ConsoleEngine:
     def close(self) -> None:
         self._line.close()
 
+    def _repeat(self, command: Command, times: int) -> bytes:
+        """For a command that is answered by one mark."""
+        self._raws = None
+        return self._ask(bytes([command]) * times, lambda answer: answer.count(TICKED) + answer.count(SETTLED) >= times)
+
     def _frame(self) -> bytes:
         return self._ask(bytes([Command.SHOW]), lambda answer: answer.endswith(_END)).removesuffix(_END)
 
@@ -115,7 +127,7 @@ class ConsoleEngine:
         while not complete(answer):
             more, now = self._line.read(), self._line.clock_ms()
             answer, heard = answer + more, now if more else heard
-            if now - heard > self._silence_ms or now - asked > LONGEST_MS + self._silence_ms:
+            if now - heard > self._silence_ms or now - asked > self._longest_ms:
                 raise self._no_answer()
         self.now += answer.count(TICKED)
         return answer

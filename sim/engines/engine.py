@@ -12,7 +12,7 @@ ENGINES = ("rtl", "gates")
 
 
 class Engine(Protocol):
-    """A script calls `restart`, then `press`, `settle`, `wait` and `raw`. Live play calls `run` alone."""
+    """A script calls `restart`, and then the rest. Live play calls `run` alone."""
 
     now: int  # Milliseconds of the machine's time since `restart`.
 
@@ -20,10 +20,13 @@ class Engine(Protocol):
         """Start as at power-on, with time held."""
 
     def press(self, key: bytes) -> None:
-        """Let time pass until the machine is ready, then hand it the key."""
+        """Hand the machine a key. Unless the key can act at once, `await_turn` first."""
 
-    def settle(self) -> None:
-        """Let time pass until the machine is ready."""
+    def await_turn(self) -> None:
+        """Let time pass until a key can act."""
+
+    def settle(self, ms: int) -> bool:
+        """Let time pass until the machine has settled, for `ms` at most. Returns whether that took less."""
 
     def wait(self, ms: int) -> None: ...
 

@@ -24,15 +24,13 @@ class RtlEngine:
         self._machine = machine
         cabinet = Cabinet(machine)
         self._simulation = simulation = Simulation(cabinet)
-        ports = (
-            cabinet.keys.payload,
-            cabinet.keys.valid,
-            cabinet.tick,
-            cabinet.busy,
-            cabinet.ready,
-            cabinet.moving,
+        board = cabinet.switchboard
+        self._key, self._pressing, self._drained = map(
+            simulation.wire, (cabinet.keys.payload, cabinet.keys.valid, cabinet.keys.ready)
         )
-        self._key, self._pressing, self._tick, self._busy, self._ready, self._moving = map(simulation.wire, ports)
+        self._tick, self._idle, self._ready, self._settled, self._moving, self._stalled = map(
+            simulation.wire, (board.due, board.idle, board.accepting, board.settled, board.moving, board.stalled)
+        )
         self.now = 0
         self._cycle = self._last_tick = 0  # On the waveform's clock, which runs on through a restart.
         self._grids: dict[str, list[list[int]]] = {}  # Those read since the last cycle.
@@ -56,16 +54,22 @@ class RtlEngine:
 
     def press(self, key: bytes) -> None:
         for byte in key:
-            self.settle()
             self._key.set(byte)
             self._pressing.set(1)
             self._clock()
             self._pressing.set(0)
             self._compute()
 
-    def settle(self) -> None:
+    def await_turn(self) -> None:
         while not self._ready.value:  # The cabinet's patience bounds this.
             self.wait(1)
+
+    def settle(self, ms: int) -> bool:
+        for _ in range(ms):
+            if self._settled.value:
+                return True
+            self.wait(1)
+        return False
 
     def wait(self, ms: int) -> None:
         for _ in range(ms):
@@ -97,7 +101,11 @@ class RtlEngine:
             self.restart()
         self._queue += keys
         for _ in range(ms):
-            if self._queue and self._ready.value:
+            while b"r" in bytes(self._queue).lower():
+                self.press(bytes([self._queue.popleft()]))
+                while not self._drained.value:
+                    self.wait(1)
+            while self._queue and self._drained.value:
                 moved, before = self._moved, self._snapshot()
                 self.press(bytes([self._queue.popleft()]))
                 self._moved = moved or self._snapshot() != before  # A held key repeats, mostly to no effect.
@@ -131,8 +139,8 @@ class RtlEngine:
         self._simulation.propagate()
         moved = self._was_moving
         spare, cycles = SPARE_CYCLES, 0
-        while self._busy.value or (active and spare):
-            spare -= not self._busy.value
+        while not self._idle.value or not (self._drained.value or self._stalled.value) or (active and spare):
+            spare = max(0, spare - self._idle.value)
             moved = moved or bool(self._moving.value)
             active = self._clock()
             if (cycles := cycles + 1) > self._machine.longest_busy:

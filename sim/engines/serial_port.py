@@ -103,7 +103,7 @@ class SerialEngine(ConsoleEngine):
     def restart(self) -> None:
         with self._talking:
             super().restart()
-            self.settle()  # Its answer marks the end of what the board was printing before.
+            self.await_turn()  # Its answer marks the end of what the board was printing before.
         if not self._keeper.ident:
             self._keeper.start()
 

@@ -58,9 +58,7 @@ def test_what_bytes_mean(play):
 
 def test_a_machine_that_never_settles_takes_a_key_after_five_seconds(play):
     bench = play(Typewriter())
-    bench.type("z")
-    assert bench.now == 5000
-    bench.type("?r")
+    bench.type("z?r", gap=0)
     assert (bench.now, bench["buzzing"]) == (5000, 0)
 
 

@@ -137,3 +137,45 @@ def test_a_users_text_stays_text(visit, tmp_path):
     page.get_by_role("button", name='"><img>').click()
     expect(showing(page, "</script>").get_by_role("img")).to_have_attribute("aria-label", "on")
     assert page.locator("img, u").count() == 0
+
+
+def test_a_button_stays_down_under_a_finger_or_a_key(visit, tmp_path):
+    (tmp_path / "x.relay").write_text(
+        "button bell key=b\nmake bell + a\nlamp ring a -\nrelay T a - pick=400\nmake T + k\nmake K + k\nrelay K k -"
+    )
+    page = visit(str(tmp_path / "x.relay"))
+    button = page.get_by_role("button", name="bell")
+    button.hover()
+    for down, up in (page.mouse.down, page.mouse.up), (lambda: page.keyboard.down("b"), lambda: page.keyboard.up("b")):
+        down()
+        expect(showing(page, "K").get_by_role("img")).to_have_attribute("aria-label", "on")
+        expect(showing(page, "ring").get_by_role("img")).to_have_attribute("aria-label", "on")
+        up()
+        expect(showing(page, "ring").get_by_role("img")).to_have_attribute("aria-label", "off")
+        page.keyboard.press("r")
+        expect(showing(page, "K").get_by_role("img")).to_have_attribute("aria-label", "off")
+
+
+def test_a_held_key_and_a_double_click_are_one_move_each(visit):
+    page = visit("bachet")
+    for _ in range(8):
+        page.keyboard.down("1")
+    page.keyboard.up("1")
+    expect(showing(page, "left")).to_have_text("17")
+    page.get_by_role("button", name="1", exact=True).dblclick()
+    expect(showing(page, "left")).to_have_text("13")
+    page.wait_for_timeout(700)
+    assert showing(page, "left").inner_text() == "13"
+
+
+def test_a_new_game_does_not_wait_for_queued_moves(visit):
+    page = visit("coin")
+    page.keyboard.type(" " * 400)  # Two minutes of tosses.
+    expect(showing(page, "heads")).not_to_have_text("0")
+    page.keyboard.press("r")
+    expect(showing(page, "side")).to_have_text("")
+    assert showing(page, "heads").inner_text() == "0"
+
+
+def test_each_load_deals_other_fleets(visit):
+    assert len({visit("battleship").locator(".face").inner_html() for _ in range(3)}) > 1

@@ -29,11 +29,11 @@ class Careless(Machine):
 def test_time_passes_only_when_asked(play):
     bench = play(Knight())
     bench.type("d2 ")
-    assert bench.now == 15
+    assert bench.now == 100
     bench.wait(600)
-    assert bench.now == 615
+    assert bench.now == 700
     bench.type("e3", gap=7)
-    assert (bench.now, bench["p3"]) == (629, 0)
+    assert (bench.now, bench["p3"]) == (714, 0)
     assert bench.until(lambda it: it["p3"], 8) == 8
     bench.restart()
     assert (bench.now, bench["p1"], bench["plug"]) == (0, 0, "a1")

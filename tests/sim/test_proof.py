@@ -100,6 +100,6 @@ def test_the_command(tmp_path):
     (tmp_path / "bad.py").write_text(source.replace("coil.eq(self.asked)", "coil.eq(1)"))
     good, bad = (igroteka("prove", f"{name}.py:Crossing", cwd=tmp_path) for name in ("good", "bad"))
     assert good.returncode == 0
-    assert "\nproved  " in good.stdout and "1000 ms to 1, 3000 ms to 2" in good.stdout
+    assert "\nproved  " in good.stdout
     assert_refused(bad, 1, "1 of the 1 claims")
     assert "\nfalse  " in bad.stdout and next(tmp_path.glob("*.vcd")).name in bad.stdout

@@ -16,7 +16,13 @@ from .surveyor import Job, Surveyor
 
 
 class Battleship(Machine):
-    """Both sides share one surveyor, which works on the sea that is being dealt or shot at."""
+    """Both sides share one surveyor, which works on the sea that is being dealt or shot at.
+
+    A chip has no chance in it until a key is pressed. So if any time passes between the deal and the first
+    shot, as it does for a person, the hidden fleet is dealt again just before that shot lands.
+    """
+
+    deals_at_power_on = True
 
     @dataclass(frozen=True)
     class Options(Machine.Options):
@@ -37,6 +43,9 @@ class Battleship(Machine):
         bow, hull, job = surveyor.bow, surveyor.hull, surveyor.job
         at_yours = Signal()  # Which sea is being worked on. In play, it is the automaton's turn.
         begun = Signal()
+        stirred = Signal()  # Time has passed since the deal.
+        first_shot = Signal(SQUARE.size + 1)  # With its top bit set, it waits while the hidden fleet is dealt again.
+        redealing = first_shot[-1]
         afloat = Mux(at_yours, self.afloat, self.enemy_afloat)
         water = Signal(WATER)
         over = begun & ((self.afloat == 0) | (self.enemy_afloat == 0))
@@ -57,14 +66,20 @@ class Battleship(Machine):
             m.d.sync += self.afloat.eq(self.afloat + Mux(at_yours, change, 0))
             m.d.sync += self.enemy_afloat.eq(self.enemy_afloat + Mux(at_yours, 0, change))
 
+        with m.If(self.tick):
+            m.d.sync += stirred.eq(1)
+
         with m.FSM() as course:
             with m.State("wipe"):
-                m.d.sync += bow.eq(bow.as_value() + 1)
+                m.d.sync += [bow.eq(bow.as_value() + 1), stirred.eq(0)]
                 with m.If(bow.as_value().all()):
                     m.next = "deal"
             with m.State("deal"):  # Largest first, each anywhere that it fits: that never comes to a dead end.
                 m.d.comb += die.throw.eq(~die.busy & (afloat != len(FLEET)))
-                with m.If(afloat == len(FLEET)):
+                with m.If((afloat == len(FLEET)) & redealing):
+                    m.d.sync += [bow.eq(first_shot), redealing.eq(0), gunner.plan.eq(die.value)]
+                    m.next = "look"
+                with m.Elif(afloat == len(FLEET)):
                     m.d.sync += [at_yours.eq(~at_yours), gunner.plan.eq(die.value)]
                     with m.If(at_yours):
                         m.next = "wait"
@@ -85,7 +100,10 @@ class Battleship(Machine):
                     m.next = "aim"
                 with m.Elif(self.square.any() & ~at_yours & ~over):
                     m.d.sync += [bow.eq(self.square), self.foul.eq(1)]  # Until it is found to be a fair shot.
-                    with m.If(self.square[-1]):
+                    with m.If(self.square[-1] & stirred & ~begun):
+                        m.d.sync += [first_shot.eq(self.square), bow.eq(0), self.enemy_afloat.eq(0)]
+                        m.next = "wipe"
+                    with m.Elif(self.square[-1]):
                         m.next = "look"
             with m.State("aim"):
                 m.d.comb += [gunner.run.eq(1), at.eq(gunner.at)]
@@ -146,7 +164,7 @@ class Battleship(Machine):
         for sea, grid, chosen in (yours, self.fleet, at_yours), (its, self.enemy, ~at_yours):
             screen.d.comb += sea.at.eq(Mux(waiting, Cat(Const(0, 4) | grid.column, grid.row), at))
             m.d.comb += [
-                sea.write.eq(wiping | surveyor.write & chosen),
+                sea.write.eq(wiping & (chosen | ~redealing) | surveyor.write & chosen),
                 sea.changed.eq(Mux(wiping, 0, surveyor.changed)),
             ]
             screen.d.comb += grid.cell.eq(sea.view)

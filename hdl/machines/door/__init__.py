@@ -4,7 +4,7 @@ from pathlib import Path
 
 from amaranth import Array, Cat, Mux, Signal
 
-from ...claims import Proof, ticks
+from ...claims import Proof
 from ...relays import RelayCircuit
 
 ORDER = ["wolf", "hare", "mole", "bear", "fox"]
@@ -12,7 +12,6 @@ STEADY_MS = 16  # No shorter press, or pause, is sure to be noticed.
 
 
 class Door(RelayCircuit):
-    exact_delays = False  # Only their order matters here.
     _title = "THE DOOR WITH A SECRET"
     _notice = (
         "Five animals came to this door. Press their buttons in the order they came.\n"
@@ -30,19 +29,26 @@ class Door(RelayCircuit):
         super().claims(proof)
         m, down = proof.m, Cat(self.port(name) for name in ORDER)
         changes = down != proof.past(down)
-        enough = ticks(proof, STEADY_MS)
+        enough = STEADY_MS
         steady = Signal(range(enough + 1), init=enough)
         m.d.sync += steady.eq(Mux(changes, 0, steady + (self.tick & (steady != enough))))
         presses = Signal(range(len(ORDER) + 1))
         pressed = changes & down.any()
         right = (down == Array([1 << at for at in range(len(ORDER))] + [0])[presses]) & ~proof.past(down).any()
         m.d.sync += presses.eq(Mux(self.new_game, 0, presses + (pressed & right)))
-        hasty = proof.since(changes & (steady != enough) | self.new_game & down.any(), until=0)
+        done = self.ready | self.siren
+        hasty = proof.since(changes & ~proof.past(done) | self.new_game & down.any(), until=0)
         wrong = proof.since(pressed & ~right, until=self.new_game)
         proof.claim(
-            f"no other order of presses opens it (each press and pause {STEADY_MS} ms or more)",
+            "no other order of presses opens it, if each press and pause lets it settle or sound",
             (presses == len(ORDER)) & ~wrong,
             when=self.open & ~proof.past(self.open) & ~hasty,
+        )
+        proof.claim(
+            f"then it settles or sounds within {STEADY_MS} ms of each press and release",
+            done,
+            when=(steady == enough) & ~changes & ~hasty & ~self.new_game,
+            witness=presses == 1,
         )
         held = proof.past(down).all() & (steady == enough) & ~proof.since(self.new_game, until=self.ready)
         proof.claim("holding every button keeps it shut", ~self.open & self.siren, when=held & down.all())

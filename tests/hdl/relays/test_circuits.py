@@ -119,7 +119,7 @@ def test_prove_finds_a_short_that_needs_a_race(circuit, tmp_path):
 def test_a_buzzer_buzzes_and_a_script_still_ends(circuit):
     bench = Bench(circuit("switch on\nmake on + a\nbreak K a b\nrelay K b - pick=3 drop=2"))
     bench.type("1")
-    assert bench.now == 5000
+    assert bench.now == 10_000
     assert [(bench.wait(1), bench["K"])[1] for _ in range(10)] == [0, 0, 1, 1, 0] * 2
 
 
