@@ -1,6 +1,6 @@
 """The cabinet: a machine with its controls worked by bytes and contacts, in its own time."""
 
-from amaranth import Module, Signal
+from amaranth import Const, Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -33,6 +33,7 @@ class Cabinet(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
+        m.submodules.machine = self.machine
         m.submodules.switchboard = switchboard = self.switchboard
         m.submodules.decoder = decoder = KeyDecoder(self._words())
         wiring.connect(m, wiring.flipped(self.keys), decoder.keys)
@@ -64,11 +65,12 @@ class Cabinet(wiring.Component):
     def _words(self) -> dict[str, Action]:
         panel = self.machine.panel
         target_of = targets(panel)
-        words = {}
+        words: dict[str, Action] = {}
         for name, control in panel.controls.items():
             words |= {word: Action(target_of[name], value) for word, value in control.words}
         if panel.chords:
             words |= {"[": Action(target_of[CHORD], 1), "]": Action(target_of[CHORD], 0)}
         if self.machine.can_be_held:
-            words |= {HOLD: Action(PREFIX, Gesture.CLOSE.value), RELEASE: Action(PREFIX, Gesture.OPEN.value)}
+            words[HOLD] = Action(PREFIX, Const.cast(Gesture.CLOSE).value)
+            words[RELEASE] = Action(PREFIX, Const.cast(Gesture.OPEN).value)
         return words

@@ -11,7 +11,7 @@ from .keymap import RESTARTS, Action, keymap
 
 
 class KeyDecoder(wiring.Component):
-    """Two cycles after a byte on `keys`, `action` says what it does by `words`. The next byte waits until that is taken."""
+    """Two cycles after a byte on `keys`, `action` says what it does by `words`. The next byte waits for that."""
 
     def __init__(self, words: Mapping[str, Action]) -> None:
         self._keymap = keymap(words)

@@ -18,7 +18,12 @@ class KeyQueue(wiring.Component):
     def __init__(self) -> None:
         arriving = stream.Signature(8, always_ready=True)
         super().__init__(
-            {"arriving": In(arriving), "oldest": Out(stream.Signature(8)), "quiet": In(1), "empty": Out(1)}
+            {
+                "arriving": In(arriving),
+                "oldest": Out(stream.Signature(8)),
+                "quiet": In(1),
+                "empty": Out(1),
+            }
         )
 
     def elaborate(self, platform: object) -> Module:

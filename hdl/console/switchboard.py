@@ -11,7 +11,7 @@ from .protocol import TAP_MS
 
 
 class Switchboard(wiring.Component):
-    """Works the controls of `machine` and gives it its ticks, one thing at a time and never while it is busy.
+    """Works the controls of the `machine` beside it and gives it its ticks, one at a time and never while it is busy.
 
     A key waits until the machine is ready, or until `patience` runs out. With `live_controls` that is one
     tap after the last key, contacts do not wait at all, and a typed button stays down for a tap. Without,
@@ -45,7 +45,7 @@ class Switchboard(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.machine = machine = self.machine
+        machine = self.machine
         m.submodules.patience = patience = self.patience
         action, target_of = self.action.payload, targets(machine.panel)
         held_buttons = machine.panel.held_buttons
@@ -69,10 +69,8 @@ class Switchboard(wiring.Component):
         else:
             tap_is_over = tapping & waited_enough
             # A finger may come off at any time, or stay on a button that its key has pressed.
-            cases = (
-                (action.target == target_of[name]) & (opens | closes & machine.port(name)) for name in held_buttons
-            )
-            urgent = Cat(cases).any()
+            cases = {target_of[name]: opens | closes & machine.port(name) for name in held_buttons}
+            urgent = Cat((action.target == target) & case for target, case in cases.items()).any()
         quiet = ~(machine.busy | answering | self.tick)
         letting_go = quiet & tap_is_over
 

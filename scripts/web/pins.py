@@ -16,7 +16,7 @@ STATUS_BITS = 4
 class Pins(wiring.Component):
     """`key` is a byte if `pressed`, or a button's number if `touched`. `hold` stops time while grids are read.
 
-    `outputs` begin with idle, accepting, touching and drained. The rest are the ports, each within a word, at `offsets`.
+    `outputs` begin with idle, accepting, touching and drained. Then come the ports, each within a word, at `offsets`.
     """
 
     def __init__(self, machine: Machine) -> None:

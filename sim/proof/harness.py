@@ -29,6 +29,7 @@ class Harness(Elaboratable):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
+        m.submodules.machine = self.machine
         m.submodules.switchboard = switchboard = self.switchboard
         m.submodules.claims = self._proof.m
         m.d.comb += [
@@ -48,4 +49,4 @@ class Harness(Elaboratable):
         for name, target in targets(panel).items():
             values = [0, 1] if name == CHORD else panel.controls[name].first_words()
             cases.append((action.target == target) & action.value.matches(*values))
-        return Cat(cases).any() & gesture.matches(*(member.value for member in Gesture))
+        return Cat(cases).any() & gesture.matches(Gesture.TYPE, Gesture.CLOSE, Gesture.OPEN)

@@ -41,9 +41,9 @@ def test_a_paste_equals_typing():
 
 def test_an_overflow_loses_the_end_of_a_paste_and_never_its_middle():
     line = emulated("knight")
-    # Each round takes the relays 23 ms, in which 260 more bytes arrive.
-    line.write(b"b4 r" * QUEUE_DEPTH + b"d2 e3 f4 " * 2000)
-    assert screen_after(line, 6000) in [expected("knight", keys) for keys in ("", "b4", "b4 ")]
+    # Each tap takes 100 ms, in which 1,150 more bytes arrive.
+    line.write(b"b4 " * QUEUE_DEPTH + b"e3 f4 " * 2000)
+    assert screen_after(line, 19_000) == expected("knight", "b4 ")
     line.write(b"rd2 ")
     assert screen_after(line, 600) == expected("knight", "d2 ")
 

@@ -106,5 +106,5 @@ def test_a_diagram_has_a_row_for_what_changed_and_true_times(tmp_path):
     done = igroteka("play", "knight", "--keys", "d2 e3", "--diagram", tmp_path / "game.svg")
     assert done.stdout == igroteka("play", "knight", "--keys", "d2 e3").stdout
     texts = [it.text for it in ElementTree.parse(tmp_path / "game.svg").iter("{http://www.w3.org/2000/svg}text")]
-    assert {"plug", "a1", "d2", "e3", "button", "f6", "p1", "p3", "15", "30"} <= set(texts)
+    assert {"plug", "a1", "d2", "e3", "button", "f6", "p1", "p3", "15", "100", "115"} <= set(texts)
     assert "p2" not in texts
