@@ -1,0 +1,149 @@
+"""Joins the cells of a flat module of Yosys's JSON into a netlist, bit by bit."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple, NotRequired, TypedDict
+
+from ....hdl.errors import BadInput
+from ..logic import FALSE, TRUE, bits, concat, mux
+from ..netlist import Netlist
+from ..nodes import Node, Register, Wire
+from ..passes.wires import connect_wires
+from .cell import CellPorts
+from .cells import cell_ports, place_cell
+
+Net = int | str  # A number, or one of the constants "0", "1", "x" and "z".
+
+
+class YosysPort(TypedDict):
+    direction: str
+    bits: list[Net]
+    offset: NotRequired[int]
+    upto: NotRequired[int]
+
+
+class YosysCell(TypedDict):
+    type: str
+    parameters: dict[str, str | int]
+    connections: dict[str, list[Net]]
+
+
+class YosysModule(TypedDict):
+    ports: dict[str, YosysPort]
+    cells: dict[str, YosysCell]
+
+
+@dataclass
+class CellDesign:
+    """`netlist` has an input or output of one bit for each pin, named as `led` or `leds[3]`.
+
+    A pin that can float has both, and the output `led$enable`. Its input is what the world puts on it while it is
+    not driven. `nets` has the node of each net that a flip-flop drives, by its number in the module.
+    """
+
+    netlist: Netlist
+    nets: dict[int, Node]
+
+
+class _Driver(NamedTuple):
+    level: Node
+    enable: Node = TRUE
+
+
+def read_bits(module: YosysModule, oscillators: Mapping[str, Fraction | int]) -> CellDesign:
+    """The design as its cells have it, with a register for each flip-flop."""
+    reader = _Reader(oscillators)
+    for name, cell in module["cells"].items():
+        if cell["type"] != "$scopeinfo":
+            reader.place(f"cell {name}", cell)
+    for name, port in module["ports"].items():
+        for pin, net in _pins(name, port):
+            reader.connect_pin(pin, net, port["direction"])
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, oscillators: Mapping[str, Fraction | int]) -> None:
+        self._oscillators = oscillators
+        self._netlist = Netlist()
+        self._wires: dict[Net, Wire] = {}
+        self._drivers: dict[Net, _Driver] = {}
+        self._pulled_up: set[Net] = set()
+        self._outside: dict[Net, Node] = {}  # What the world puts on each pad.
+
+    def place(self, place: str, cell: YosysCell) -> None:
+        ports = cell_ports(cell["type"]) or CellPorts({}, {})
+        connections = {port: nets for port, nets in cell["connections"].items() if set(nets) - {"x", "z"}}
+        parameters = {name: _parameter(value) for name, value in cell["parameters"].items()}
+        inputs = {
+            port: self._level(nets[0]) if len(nets) == 1 else concat(map(self._level, nets))
+            for port, nets in connections.items()
+            if port in ports.inputs or port in ports.pads
+        }
+        outputs = place_cell(self._netlist, cell["type"], parameters, inputs, place)
+        for port in outputs:
+            for index, net in enumerate(connections.get(port, [])[: outputs[port].width]):
+                self._drive(net, _Driver(bits(outputs[port], index, 1), outputs.get(f"{port}_ENABLE", TRUE)), place)
+        if parameters.get("PULLUP"):
+            self._pulled_up.update(net for pad in ports.pads for net in connections.get(pad, []))
+
+    def connect_pin(self, pin: str, net: Net, direction: str) -> None:
+        driver = self._drivers.get(net)
+        if driver and driver.enable is not TRUE:
+            self._add_input(pin, net)
+            self._netlist.outputs[pin] = self._level(net)
+            self._netlist.outputs[f"{pin}$enable"] = driver.enable
+        elif driver or direction == "output" or isinstance(net, str):
+            self._netlist.outputs[pin] = self._level(net)
+        else:
+            self._add_input(pin, net)
+
+    def finish(self) -> CellDesign:
+        for net, wire in self._wires.items():
+            floating = self._outside.get(net, FALSE)
+            level, enable = self._drivers.get(net, _Driver(floating))
+            wire.driver = mux(enable, level, floating)
+        states: dict[int, Node] = {
+            net: driver.level
+            for net, driver in self._drivers.items()
+            if isinstance(net, int) and isinstance(driver.level, Register) and driver.enable is TRUE
+        }
+        return CellDesign(connect_wires(self._netlist), states)
+
+    def _level(self, net: Net) -> Node:
+        if isinstance(net, str):
+            return TRUE if net == "1" else FALSE
+        if net not in self._wires:
+            self._wires[net] = Wire(1)
+        return self._wires[net]
+
+    def _drive(self, net: Net, driver: _Driver, place: str) -> None:
+        wire = self._level(net)
+        if isinstance(wire, Wire):
+            if net in self._drivers:
+                raise BadInput(f"one net is driven by both {wire.place} and {place}")
+            self._drivers[net] = driver
+            wire.place = place
+
+    def _add_input(self, pin: str, net: Net) -> None:
+        if pin in self._oscillators:
+            register = Register(1, name=pin)
+            self._netlist.oscillators[register] = Fraction(self._oscillators[pin])
+        else:
+            register = self._netlist.inputs[pin] = Register(1, int(net in self._pulled_up), pin)
+        self._outside.setdefault(net, register)
+
+
+def _pins(name: str, port: YosysPort) -> Iterator[tuple[str, Net]]:
+    nets = port["bits"][::-1] if port.get("upto") else port["bits"]
+    for index, net in enumerate(nets, port.get("offset", 0)):
+        yield f"{name}[{index}]" if len(nets) > 1 else name, net
+
+
+def _parameter(value: str | int) -> str | int:
+    """Yosys writes a number in binary, and puts a space after any text that could be taken for one."""
+    if isinstance(value, int):
+        return value
+    return int(re.sub("[xz]", "0", value), 2) if re.fullmatch("[01xz]+", value) else value.removesuffix(" ")
