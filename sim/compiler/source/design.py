@@ -1,0 +1,27 @@
+"""What the front end for source gives."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..netlist import Netlist
+from ..nodes import Node
+from .messages import Message
+
+
+class SourceSignal(NamedTuple):
+    node: Node
+    signed: bool
+    words: dict[int, str]  # The names of an enum's values or of a state machine's states, by their unsigned bits.
+
+
+@dataclass
+class SourceDesign:
+    """`signals` has every named signal, by its path below the top. To watch one, add it to the netlist's outputs.
+
+    A pin that can float has the outputs `name` and `name$enable`, and the input `name`, which is its level while
+    the design does not drive it.
+    """
+
+    netlist: Netlist
+    signals: dict[tuple[str, ...], SourceSignal]
+    messages: list[Message]

@@ -1,0 +1,48 @@
+"""Lowers an instance of one of the iCE40's cells."""
+
+from ....hdl.errors import BadInput, suggest
+from ..ice40.cells import cell_ports, place_cell
+from ..logic import TRUE, resize
+from ..netlist import Netlist
+from ..nodes import Wire
+from .context import Context
+from .nets import Scope, node_driver
+from .rtlil import Cell, number, place_of, text, width_of
+
+
+def lower_instance(context: Context, scope: Scope, cell: Cell) -> None:
+    kind, place = cell.type.removeprefix("\\"), place_of(cell.attributes)
+    ports = cell_ports(kind)
+    if ports is None:
+        raise BadInput(f"{place}: cannot emulate {kind}: the design has no such module, and it is no modelled cell")
+    widths = {**ports.inputs, **ports.outputs, **ports.pads}
+    connected = {port: signal for port, signal in cell.ports.items() if signal}
+    for port in connected:
+        if port.startswith("$"):
+            raise BadInput(f"{place}: connect the ports of {kind} by name")
+        if port not in widths:
+            raise BadInput(f"{place}: {kind} has no port {port}; {suggest(port, widths)}")
+    parameters = {name: text(value) if value[0] == '"' else number(value) for name, value in cell.parameters.items()}
+
+    # Its parameters say whether it drives a pad, and an unconnected copy shows that before any net can be read.
+    trial = place_cell(Netlist(), kind, parameters, {}, place) if ports.pads else {}
+    outputs: dict[str, Wire] = {}
+    for port, signal in connected.items():
+        if port in ports.outputs or port in trial:
+            outputs[port] = Wire(width_of(signal), place)
+            enable = f"{port}_ENABLE"
+            if trial.get(enable, TRUE) is not TRUE:
+                outputs[enable] = Wire(width_of(signal), place)
+            scope.drive(signal, node_driver(outputs[port], outputs.get(enable)))
+
+    def connect() -> None:
+        inputs = {
+            port: resize(scope.value(signal), widths[port])
+            for port, signal in connected.items()
+            if port not in ports.outputs
+        }
+        results = place_cell(context.netlist, kind, parameters, inputs, place)
+        for port, wire in outputs.items():
+            wire.driver = resize(results[port], wire.width)
+
+    context.later(connect)
