@@ -21,10 +21,9 @@ from igroteka.boards.toolchain.tools import workshop
 from igroteka.hdl.load import load
 from igroteka.scripts.benchmark.commands import IGROTEKA
 from igroteka.scripts.benchmark.verilator import VerilatedChip
-from igroteka.sim.engines.gates import RX, TX
-from igroteka.sim.engines.pins import PinLine
-from igroteka.sim.gates.cells import read_cells
-from igroteka.sim.gates.chip import WasmChip
+from igroteka.sim.compiler.ice40 import read_cells
+from igroteka.sim.engines.gates import CLOCK, RX, TX
+from igroteka.sim.engines.pins import PinChip, PinLine
 
 ROOT = Path(__file__).parent.parent
 
@@ -109,9 +108,13 @@ def netlist(name):
     return Design(load(name), find_board("icestick")).netlist()
 
 
+def pin_chip(module):
+    return PinChip(read_cells(module, {CLOCK: 12_000_000}).netlist)
+
+
 def emulated(name):
     """A serial line to the machine's chip, just powered on."""
-    return PinLine(WasmChip(read_cells(netlist(name))), RX, TX, 12_000_000, load(name).baud)
+    return PinLine(pin_chip(netlist(name)), RX, TX, 12_000_000, load(name).baud)
 
 
 class Session:

@@ -4,14 +4,18 @@ import ctypes
 import json
 import platform
 import subprocess
+from array import array
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...boards.toolchain.cache import Files, cached, digest
 from ...boards.toolchain.tools import quietly, run_tool, workshop
 from ...hdl.errors import Failure
-from ...sim.engines.pins import WORD, Event, Log, pack, unpack
+from ...sim.compiler.chip import Event, Log
+from ...sim.engines.pins import WORD
 
 LOG_SIZE = 2**20
 # Flattened, optimised by ABC and with no cell models left, this is Verilator at its fastest.
@@ -41,6 +45,14 @@ extern "C" uint32_t run(Vbench *chip, uint32_t cycles, const uint32_t *event, ui
     return logged;
 }
 """.replace("LOG_SIZE", str(LOG_SIZE))
+
+
+def pack(events: Iterable[Event]) -> bytes:
+    return array("I", [number for event in events for number in event]).tobytes()
+
+
+def unpack(events: bytes) -> Log:
+    return np.frombuffer(events, np.uint32).reshape(-1, 3).astype(np.int64)
 
 
 class VerilatedChip:

@@ -1,8 +1,9 @@
-// The compiled netlist. An event, in or out, is [cycle, word of pins, value].
+// The compiled netlist. An event, in or out, is four numbers: a cycle, a place, a value and its top half.
 class Chip {
   constructor(exports, machine, onChange) {
     this.exports = exports;
     this.inputs = machine.inputs;
+    this.addresses = machine.addresses;
     this.onChange = onChange;
     this.memory = new Uint32Array(exports.memory.buffer);
     this.words = [];
@@ -21,10 +22,12 @@ class Chip {
 
   // Gives each of `levels` to the inputs for a cycle, then leaves the last. `each` hears of every such cycle.
   run(cycles, levels, each = () => {}) {
-    this.memory.set([...levels.flatMap((level, at) => [at, 0, level]), cycles, 0, 0], this.exports.stimulus / 4);
-    const [done, logged] = this.exports.run(cycles);
+    const { stimulus, log, results, input } = this.addresses;
+    this.memory.set([...levels.flatMap((level, at) => [at, input, level, 0]), cycles], stimulus / 4);
+    this.exports.run(cycles);
+    const [done, , logged] = this.memory.subarray(results / 4);
     let heard = 0;
-    for (let at = this.exports.log / 4, left = logged; left--; at += 3) {
+    for (let at = log / 4, left = logged; left--; at += 4) {
       while (heard < Math.min(this.memory[at], levels.length)) each(heard++);
       this.words[this.memory[at + 1]] = this.memory[at + 2];
       this.onChange(this.cycle + this.memory[at], this.memory[at + 1]);

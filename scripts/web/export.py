@@ -7,6 +7,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from wasmtime import wat2wasm
+
 from ...boards.toolchain.netlist import synthesise
 from ...boards.toolchain.tools import Progress, quietly
 from ...hdl.console.actions import targets
@@ -14,8 +16,10 @@ from ...hdl.panel import Grid, Machine, Number, State
 from ...hdl.panel.controls import as_typed
 from ...hdl.parts.chance import STIR_MS
 from ...hdl.parts.timer import CYCLES_PER_MS
-from ...sim.gates.cells import read_cells
-from ...sim.gates.chip import to_wasm
+from ...sim.compiler.backend.layout import LOG, RESULTS, STIMULUS
+from ...sim.compiler.ice40 import read_cells
+from ...sim.compiler.pipeline import compile_netlist
+from ...sim.engines.pins import packed
 from .controls import control_desk
 from .face import face
 from .pins import INPUTS, Pins
@@ -27,8 +31,10 @@ SCRIPTS = ["chip.js", "hands.js", "scope.js", "cabinet.js"]
 def to_html(machine: Machine, progress: Progress = quietly) -> str:
     panel, pins = machine.panel, Pins(machine)
     cells = synthesise(pins, [pins.inputs, pins.outputs], progress)
+    program, _ = compile_netlist(packed(read_cells(cells, {"clk": 1000 * CYCLES_PER_MS}).netlist))
     description = {
-        "wasm": b64encode(to_wasm(read_cells(cells))).decode(),
+        "wasm": b64encode(wat2wasm(program.text)).decode(),
+        "addresses": {"stimulus": STIMULUS, "log": LOG, "results": RESULTS, "input": program.inputs["0"]},
         "cyclesPerMs": CYCLES_PER_MS,
         "inputs": {name: field.offset for name, field in INPUTS},
         "keys": sorted({as_typed(key) for it in panel.controls.values() for word, _ in it.words for key in word}),

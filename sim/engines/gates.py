@@ -8,13 +8,14 @@ from ...boards.catalogue import find_board
 from ...boards.toolchain.build import Design
 from ...boards.toolchain.tools import Progress
 from ...hdl.panel import Machine
-from ..gates.cells import read_cells
-from ..gates.chip import WasmChip
+from ..compiler.chip import Event, Log
+from ..compiler.ice40 import read_cells
+from ..compiler.logic import FALSE, TRUE, not_
 from ..waves.waveform import Recorder, Trace
 from .driver import ConsoleEngine
-from .pins import WORD, Event, Log, PinLine
+from .pins import WORD, PinChip, PinLine
 
-RX, TX = "uart_0__rx__io", "uart_0__tx__io"
+CLOCK, RX, TX = "clk12_0__io", "uart_0__rx__io", "uart_0__tx__io"
 
 
 class GatesEngine(ConsoleEngine):
@@ -24,7 +25,12 @@ class GatesEngine(ConsoleEngine):
         design = Design(machine, find_board("icestick"), progress)
         module = design.netlist()
         watched = {name: it for name, it in module["registers"].items() if recorders and not name.endswith("prescaler")}
-        chip = WasmChip(read_cells(module, watched))
+        cells = read_cells(module, {CLOCK: design.clock_hz})
+        for name, register in watched.items():
+            for place, net in enumerate(register["bits"]):
+                level = cells.nets.get(net, TRUE if net == "1" else FALSE)
+                cells.netlist.outputs[f"{name}[{place}]"] = not_(level) if register["inverted"] >> place & 1 else level
+        chip = PinChip(cells.netlist)
         self._pins = PinLine(chip, RX, TX, design.clock_hz, machine.baud)
         super().__init__(machine, self._pins)
 

@@ -1,40 +1,58 @@
 """An emulated chip as seen at its pins, and the serial line to it."""
 
-from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ..compiler.chip import Chip, Event, Log
+from ..compiler.logic import bits, concat
+from ..compiler.netlist import Netlist
+from ..compiler.nodes import Node, Register
+from ..compiler.passes.wires import connect_wires
 
 T = TypeVar("T")
 WORD = 32
-# From this cycle of a run on, word number so-and-so of the pins has this value.
-Event = tuple[int, int, int]
-Log = NDArray[np.int64]  # An event to a row.
 
 
-class Chip(Protocol):
-    """Pins are numbered in the order of `inputs` and `outputs`, 32 to a word. All start at 0."""
+class Pins(Protocol):
+    """A chip whose pins are numbered in the order of `inputs` and `outputs`, 32 to a word. All start at 0."""
 
     inputs: list[str]
     outputs: list[str]
 
     def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
-        """Gives so many clock edges. Inputs change before their cycle's edge, and outputs are read after it."""
+        """As `Chip.run`, but an event has the number of a word of pins."""
 
 
 def words(things: Sequence[T]) -> list[list[T]]:
     return [list(things[at : at + WORD]) for at in range(0, len(things), WORD)]
 
 
-def pack(events: Iterable[Event]) -> bytes:
-    return array("I", [number for event in events for number in event]).tobytes()
+def packed(netlist: Netlist) -> Netlist:
+    """With its one-bit inputs and outputs gathered into words, which are named by their numbers."""
+    inputs: dict[str, Register] = {}
+    places: dict[Node, Node] = {}
+    for pins in words(list(netlist.inputs.values())):
+        word = inputs[str(len(inputs))] = Register(len(pins))
+        places |= {pin: bits(word, at, 1) for at, pin in enumerate(pins)}
+    netlist = connect_wires(netlist).substitute(places)
+    outputs = {str(number): concat(pins) for number, pins in enumerate(words(list(netlist.outputs.values())))}
+    return replace(netlist, inputs=inputs, outputs=outputs)
 
 
-def unpack(events: bytes) -> Log:
-    return np.frombuffer(events, np.uint32).reshape(-1, 3).astype(np.int64)
+class PinChip:
+    """A netlist whose inputs and outputs are single bits, as `Pins`."""
+
+    def __init__(self, netlist: Netlist) -> None:
+        self.inputs, self.outputs = list(netlist.inputs), list(netlist.outputs)
+        self.chip = Chip(packed(netlist))
+
+    def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
+        log = self.chip.run(cycles, (event for event in stimulus if event[1] < len(self.chip.inputs)))
+        return log[np.lexsort((log[:, 1], log[:, 0]))] if len(self.outputs) > WORD else log
 
 
 class PinLine:
@@ -42,7 +60,7 @@ class PinLine:
 
     name = "the emulated chip"
 
-    def __init__(self, chip: Chip, rx: str, tx: str, clock_hz: int, baud: int) -> None:
+    def __init__(self, chip: Pins, rx: str, tx: str, clock_hz: int, baud: int) -> None:
         self._chip, self._cycles_per_ms, self._bit = chip, clock_hz // 1000, clock_hz / baud
         self._rx, self._tx = divmod(chip.inputs.index(rx), WORD), divmod(chip.outputs.index(tx), WORD)
         self.cycle = 0

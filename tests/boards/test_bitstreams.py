@@ -10,9 +10,7 @@ from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.sim import Bench
 from igroteka.sim.engines.pins import PinLine
-from igroteka.sim.gates.cells import read_cells
-from igroteka.sim.gates.chip import WasmChip
-from tests.support import built, decoded, igroteka, needs, netlist, on_a_terminal
+from tests.support import built, decoded, igroteka, needs, netlist, on_a_terminal, pin_chip
 
 STEP_MS = 20
 GAMES = {
@@ -42,7 +40,7 @@ def test_the_classics_are_small_and_fast(name):
 def test_a_serial_terminal_shows_what_play_prints(name):
     machine = load(name)
     line = PinLine(decoded(built(name).bitstream), "pin_9", "pin_8", 12_000_000, machine.baud)
-    pins, ours = [], WasmChip(read_cells(netlist(name)))
+    pins, ours = [], pin_chip(netlist(name))
 
     def compare(start, stimulus, events):
         assert ours.run(STEP_MS * 12_000, stimulus).tolist() == events.tolist(), (

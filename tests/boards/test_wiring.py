@@ -16,10 +16,8 @@ from igroteka.boards.wiring.sheet import sheet
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.sim.engines.gates import RX, TX
-from igroteka.sim.gates.cells import read_cells
-from igroteka.sim.gates.chip import WasmChip
 from tests.boards.box import Box, package_pins, pin_table
-from tests.support import ROOT, assert_refused, decoded, igroteka, needs, on_a_terminal
+from tests.support import ROOT, assert_refused, decoded, igroteka, needs, on_a_terminal, pin_chip
 
 ICESTICK = find_board("icestick")
 # Lattice's manual for the iCEstick.
@@ -53,7 +51,7 @@ def emulated_box(name, wiring, *, lamp_test=False, board=ICESTICK):
     design = Design(load(name), board, wiring=wiring, lamp_test=lamp_test)
     names = {pin.package: f"panel_{number}__io" for number, pin in enumerate(design.pins.pins)}
     rows = pin_table(sheet("", board, design.pins)["wiring.md"]) if design.pins.pins else []
-    box = Box(WasmChip(read_cells(design.netlist())), rows, {**names, "rx": RX, "tx": TX})
+    box = Box(pin_chip(design.netlist()), rows, {**names, "rx": RX, "tx": TX})
     box.wait(40)
     return box
 

@@ -8,8 +8,6 @@ from igroteka.hdl.machines import CATALOGUE, Bachet
 from igroteka.scripts.benchmark.measure import random_keys
 from igroteka.sim import Bench
 from igroteka.sim.engines.engine import open_engine
-from igroteka.sim.gates.cells import read_cells
-from igroteka.sim.gates.coasting import find_counters
 from tests.support import changes, netlist, waveform
 
 
