@@ -1,6 +1,6 @@
 """What a machine says of itself, for `prove` to decide."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ class Proof:
         self.m = Module()
         self.claims: list[Claim] = []
         self.free: list[Signal] = []
+        self.evidence: list[Signal] = []
 
     def claim(
         self,
@@ -36,17 +37,20 @@ class Proof:
         when: Any = 1,
         witness: Any = 1,
         explain: Callable[[Read], str] | None = None,
+        evidence: Iterable[Signal] = (),
     ) -> None:
         """`holds` is true in every cycle in which `when` is.
 
         It counts as proved only if some game makes `when` and `witness` true together. `explain`
-        adds words to a counterexample.
+        adds words to a counterexample, and may read the signals that it was given as `evidence`.
         """
         broken = Signal()
         arises = Signal()
         applies = Value.cast(when).bool()
         self.m.d.comb += broken.eq(applies & ~Value.cast(holds).bool())
         self.m.d.comb += arises.eq(applies & Value.cast(witness).bool())
+        known = set(map(id, self.evidence))
+        self.evidence += [signal for signal in map(Value.cast, evidence) if id(signal) not in known]
         self.claims.append(Claim(text, broken, arises, explain))
 
     def anything(self, width: int) -> Signal:

@@ -130,6 +130,7 @@ class RelayCircuit(Machine):
             return lambda node: Level(read(self._levels[node])).name.lower()
 
         powered = Cat(self._fed.values()).any()
+        evidence = [*contacts.values(), *self._levels.values()]
         explanations = {
             "short": ("shorts the supply", lambda read: faults.short_circuit(circuit, closed(read))),
             "series": ("puts loads in series", lambda read: faults.loads_in_series(circuit, closed(read), level(read))),
@@ -137,4 +138,10 @@ class RelayCircuit(Machine):
         }
         for name, (words, explain) in explanations.items():
             if name != "divider" or self._network.divided:
-                proof.claim(f"no use of the controls {words}", ~self._faults[name], witness=powered, explain=explain)
+                proof.claim(
+                    f"no use of the controls {words}",
+                    ~self._faults[name],
+                    witness=powered,
+                    explain=explain,
+                    evidence=evidence,
+                )

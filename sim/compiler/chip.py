@@ -10,7 +10,7 @@ import wasmtime
 from numpy.typing import NDArray
 
 from ...hdl.errors import Failure
-from .backend.layout import EVENT_SIZE, EVENTS, LOG, RESULTS, STATE, STIMULUS
+from .backend.layout import EVENT_SIZE, EVENTS, LOG, RESULTS, SLOT, STATE, STIMULUS
 from .netlist import Netlist
 from .pipeline import compile_netlist
 
@@ -59,6 +59,10 @@ class Chip:
         """An output, once the logic has settled."""
         if self._is_stale:
             self._call(0, [])
+        return self.peek(name)
+
+    def peek(self, name: str) -> int:
+        """An output as the last run left it, whatever has been set since."""
         return int(struct.unpack_from("<Q", self._memory, self._program.outputs[name])[0])
 
     def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
@@ -80,6 +84,11 @@ class Chip:
             if self._stops and any(port in self._stops for port in log[-len(self.outputs) :, 1].tolist()):
                 break
         return logs[0] if len(logs) == 1 else np.concatenate([np.empty((0, 3), np.int64), *logs])
+
+    def log_from_here(self) -> None:
+        """Lets the next log begin from the outputs' present values."""
+        for name, address in self._program.outputs.items():
+            struct.pack_into("<Q", self._memory, address + SLOT, self.get(name))
 
     def snapshot(self) -> bytes:
         """All of the design's state, and its inputs."""

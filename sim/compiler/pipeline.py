@@ -10,6 +10,7 @@ from .passes.clocks import reduce_clocks
 from .passes.counters import find_counters
 from .passes.prune import prune
 from .passes.tasks import make_tasks
+from .passes.wide import split_wide
 from .passes.wires import connect_wires
 
 
@@ -17,7 +18,7 @@ def compile_netlist(netlist: Netlist, stop_on: Collection[str] = ()) -> tuple[Pr
     """The program, and its cycles in a second. A run of it ends early when an output in `stop_on` changes."""
     with deep_recursion():
         netlist = prune(connect_wires(netlist))
-        netlist = reduce_clocks(netlist)
+        netlist = reduce_clocks(split_wide(netlist))
         (hz,) = netlist.oscillators.values()
         netlist, counters = find_counters(prune(netlist))
         tasks = make_tasks(netlist, counters)

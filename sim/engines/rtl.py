@@ -1,162 +1,202 @@
-"""The `rtl` engine: the cabinet in Amaranth's simulator, skipping the cycles in which nothing happens."""
+"""The `rtl` engine: a machine's source in its kiosk, compiled and run cycle for cycle."""
 
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
 
-from ...hdl.console.cabinet import Cabinet
+import numpy as np
+from amaranth import Value
+from numpy.typing import NDArray
+
+from ...hdl.console.protocol import QUEUE_DEPTH
 from ...hdl.errors import Failure
 from ...hdl.panel import Grid, Machine, Raw, Scalar
 from ...hdl.parts.timer import CYCLES_PER_MS
-from ..stepping import Simulation
-from ..waves.traces import Tracer
+from ..compiler.chip import Chip, Event, Log
+from ..compiler.source import read_amaranth
+from ..waves.traces import Tracer, panel_ports
 from ..waves.waveform import Recorder
+from .messages import Listener
+from .rig import Goal, Rig
 
-# A pipeline may run on for this long without saying `busy`; a free-running counter is cut short here.
-SPARE_CYCLES = 16
-
-
-def nanoseconds(cycles: int) -> int:
-    return cycles * 1_000_000 // CYCLES_PER_MS
+SHORTEST_CALL = 2**22  # Cycles. A request is given this many at a time, and must get further in each.
+LOOK_CYCLES = CYCLES_PER_MS // 2  # A console is read this much later at least, so a pipeline has drained by then.
 
 
 class RtlEngine:
     def __init__(self, machine: Machine, recorders: Sequence[Recorder]) -> None:
         self._machine = machine
-        cabinet = Cabinet(machine)
-        self._simulation = simulation = Simulation(cabinet)
-        board = cabinet.switchboard
-        self._key, self._pressing, self._drained = map(
-            simulation.wire, (cabinet.keys.payload, cabinet.keys.valid, cabinet.keys.ready)
+        rig = Rig(machine)
+        ports = {name: getattr(rig, name) for name in rig.signature.members} | panel_ports(
+            machine, controls=bool(recorders)
         )
-        self._tick, self._idle, self._ready, self._settled, self._moving, self._stalled = map(
-            simulation.wire, (board.due, board.idle, board.accepting, board.settled, board.moving, board.stalled)
-        )
+        design = read_amaranth(rig, ports, {"clk": 1000 * CYCLES_PER_MS})
+        design.netlist.inputs.pop("rst", None)  # So it is low for good. A restart restores the power-on state instead.
+        for name, register in design.netlist.inputs.items():  # An indicator that nothing drives is an input.
+            if name.startswith("panel."):
+                design.netlist.outputs.setdefault(name, register)
+        self._tracer = Tracer(machine, design, ("kiosk", "cabinet", "machine"), recorders) if recorders else None
+        self._grids = {name: grid for name, grid in machine.panel.indicators.items() if isinstance(grid, Grid)}
+        self._traces_grids = bool(recorders and self._grids)
+        stops = ["finished", *(message.count for message in design.messages), *["moment"] * self._traces_grids]
+        self._chip = chip = Chip(design.netlist, stop_on=stops)
+        self._listener = Listener(design.messages, chip)
+        self._input = {name: number for number, name in enumerate(chip.inputs)}
+        self._power_on = chip.snapshot()
+        self._cycle = 0  # On the waveform's clock, which runs on through a restart.
+        self._raws: dict[str, Raw] = {}  # Those read since the last cycle.
+        self._backlog = b""  # In live play, the keys for which the queue has had no room.
+        self._queued = 0
+        self._shown = -1
         self.now = 0
-        self._cycle = self._last_tick = 0  # On the waveform's clock, which runs on through a restart.
-        self._grids: dict[str, list[list[int]]] = {}  # Those read since the last cycle.
-        self._moved = False  # Since `run` last reported.
-        self._was_moving = False
-        self._queue: deque[int] = deque()
-        self._tracer = Tracer(machine, simulation, recorders) if recorders else None
-        self._insides = [simulation.wire(signal) for _, _, signal in simulation.named_signals("machine")]
-        self._started = False
+        if self._tracer:
+            self._tracer.start(chip)
 
     def restart(self) -> None:
-        if self._started:
-            self._simulation.power_on()
-            self._cycle = self._last_tick = self._cycle + CYCLES_PER_MS
+        if self._cycle:
+            self._chip.restore(self._power_on)
+            self._listener.restart()
+            self._cycle += CYCLES_PER_MS
             if self._tracer:
-                self._tracer.signals(self._ns, everything=True)
-        self._started = True
+                self._tracer.record_all(self._cycle)
         self.now = 0
-        self._was_moving = True
-        self._compute()
+        self._chip.set("held", 1)
+        self._request(Goal.DEADLINE, 0)
 
     def press(self, key: bytes) -> None:
-        for byte in key:
-            self._key.set(byte)
-            self._pressing.set(1)
-            self._clock()
-            self._pressing.set(0)
-            self._compute()
+        self._request(Goal.TURN, 0, self._typing(key))
 
     def await_turn(self) -> None:
-        while not self._ready.value:  # The cabinet's patience bounds this.
-            self.wait(1)
+        self._request(Goal.TURN, 4 * self._machine.patience_ms + 1000)
 
     def settle(self, ms: int) -> bool:
-        for _ in range(ms):
-            if self._settled.value:
-                return True
-            self.wait(1)
-        return False
+        start = self.now
+        self._request(Goal.SETTLED, ms)
+        return self.now - start < ms
 
     def wait(self, ms: int) -> None:
-        for _ in range(ms):
-            self._cycle = self._last_tick = max(self._cycle, self._last_tick + CYCLES_PER_MS)
-            self.now += 1
-            self._tick.set(1)
-            active = self._clock()
-            self._tick.set(0)
-            self._compute(active=active)
+        self._request(Goal.DEADLINE, ms)
 
     def raw(self, name: str) -> Raw:
-        indicator, port = self._machine.panel.indicators[name], self._machine.port(name)
-        if not isinstance(indicator, Grid):
-            return _checked(name, indicator, self._simulation.wire(port).value)
-        if name not in self._grids:
-            row, column, cell = map(self._simulation.wire, (port.row, port.column, port.cell))
-
-            def read(at_row: int, at_column: int) -> int:
-                row.set(at_row)
-                column.set(at_column)
-                self._simulation.cycle()  # With no tick, so outside the machine's time.
-                return _checked(name, indicator.cell, cell.value)
-
-            self._grids[name] = [[read(y, x) for x in range(indicator.columns)] for y in range(indicator.rows)]
-        return self._grids[name]
+        if name not in self._raws:
+            self._look(with_grids=name in self._grids)
+        indicator, raw = self._machine.panel.indicators[name], self._raws[name]
+        if isinstance(indicator, Grid):
+            _check(name, indicator.cell, set().union(*raw))  # type: ignore[misc]
+        else:
+            _check(name, indicator, [raw])  # type: ignore[list-item]
+        return raw
 
     def run(self, keys: bytes, ms: int) -> dict[str, Raw] | None:
-        if not self._started:
-            self.restart()
-        self._queue += keys
-        for _ in range(ms):
-            while b"r" in bytes(self._queue).lower():
-                self.press(bytes([self._queue.popleft()]))
-                while not self._drained.value:
-                    self.wait(1)
-            while self._queue and self._drained.value:
-                moved, before = self._moved, self._snapshot()
-                self.press(bytes([self._queue.popleft()]))
-                self._moved = moved or self._snapshot() != before  # A held key repeats, mostly to no effect.
-            self.wait(1)
-        moved, self._moved = self._moved, False
-        return {name: self.raw(name) for name in self._machine.panel.indicators} if moved else None
+        self._queued = 0 if self._chip.get("drained") else self._queued
+        self._backlog += keys
+        room = QUEUE_DEPTH - self._queued
+        keys, self._backlog = self._backlog[:room], self._backlog[room:]
+        self._queued += len(keys)
+        stimulus, end = self._typing(keys), self._cycle + max(ms * CYCLES_PER_MS, len(keys) + 1)
+        moment, has_moved = self._chip.outputs.index("moment"), self._shown < 0
+        for log in self._advance_until(end, stimulus):
+            has_moved = has_moved or moment in log[:, 1]
+        self.now += ms
+        if not has_moved:
+            return None
+        self._shown = self.now
+        self._look(with_grids=True)
+        return {name: self.raw(name) for name in self._machine.panel.indicators}
 
     def close(self) -> None:
         if self._tracer:
-            self._cycle += CYCLES_PER_MS  # So that a viewer shows the last values.
-            self._tracer.close(self._ns)
-            self._tracer = None
+            tracer, self._tracer = self._tracer, None
+            tracer.close(self._cycle + CYCLES_PER_MS)  # So that a viewer shows the last values.
 
-    def _snapshot(self) -> object:
-        return self._simulation.memories(), [wire.value for wire in self._insides]
+    def _typing(self, keys: bytes) -> list[Event]:
+        key, pressed = self._input["key"], self._input["pressed"]
+        events = [(cycle, key, byte) for cycle, byte in enumerate(keys)]
+        return [(0, pressed, 1), *events, (len(keys), pressed, 0)] if keys else []
 
-    @property
-    def _ns(self) -> int:
-        return nanoseconds(self._cycle)
+    def _request(self, goal: Goal, ms: int, stimulus: Sequence[Event] = ()) -> None:
+        self._chip.set("goal", goal)
+        self._chip.set("deadline", self.now + ms)
+        self._finish(stimulus, recorded=True)
+        self.now = self._chip.get("now")
 
-    def _clock(self) -> bool:
-        if self._tracer:
-            self._simulation.propagate()
-            self._tracer.signals(self._ns)
-        self._cycle += 1
-        return self._simulation.cycle()
-
-    def _compute(self, *, active: bool = True) -> None:
-        """Run the clock until the cabinet is at rest."""
-        self._grids.clear()
-        self._simulation.propagate()
-        moved = self._was_moving
-        spare, cycles = SPARE_CYCLES, 0
-        while not self._idle.value or not (self._drained.value or self._stalled.value) or (active and spare):
-            spare = max(0, spare - self._idle.value)
-            moved = moved or bool(self._moving.value)
-            active = self._clock()
-            if (cycles := cycles + 1) > self._machine.longest_busy:
+    def _finish(self, stimulus: Sequence[Event], *, recorded: bool) -> None:
+        """Runs until the rig has done what its inputs ask."""
+        chip, longest = self._chip, self._machine.longest_busy
+        request = 1 - chip.peek("finished")
+        chip.set("request", request)
+        call = max(SHORTEST_CALL, longest + 2 * CYCLES_PER_MS)
+        while chip.peek("finished") != request:
+            start, now = chip.cycle, chip.peek("now")
+            if recorded:
+                self._advance(call, stimulus)
+            else:
+                chip.run(call)
+            ran = chip.cycle - start
+            stimulus = _after(stimulus, ran)
+            if ran >= call and chip.peek("now") == now:
                 raise Failure(
-                    f"the machine has been busy for {self._machine.longest_busy} cycles; "
-                    "if that is no hang, raise its longest_busy"
+                    f"the machine has been busy for {longest} cycles; if that is no hang, raise its longest_busy"
                 )
-        self._was_moving = bool(self._moving.value)
-        self._moved |= moved
+
+    def _advance_until(self, end: int, stimulus: Sequence[Event]) -> Iterable[Log]:
+        while self._cycle < end:
+            start = self._cycle
+            yield self._advance(end - start, stimulus)
+            stimulus = _after(stimulus, self._cycle - start)
+
+    def _advance(self, cycles: int, stimulus: Sequence[Event]) -> Log:
+        """One call, which may stop early."""
+        self._raws.clear()
+        start, first = self._cycle, self._chip.cycle
+        log = self._chip.run(cycles, stimulus)
+        self._cycle += self._chip.cycle - first
         if self._tracer:
-            self._tracer.signals(self._ns)
-            if moved:
-                self._tracer.grids(self._ns, self.raw)
+            self._tracer.record(log, start)
+            if self._traces_grids and self._chip.outputs.index("moment") in log[:, 1]:
+                self._look(with_grids=True)
+                self._tracer.record_grids(self._cycle, self._raws)
+        self._listener.listen()
+        return log
+
+    def _look(self, *, with_grids: bool) -> None:
+        """Reads the panel, and then takes back the cycles that this has cost."""
+        chip, panel = self._chip, self._machine.panel
+        before, cycle = chip.snapshot(), chip.cycle
+        chip.set("paused", 1)
+        self._finish((), recorded=False)
+        chip.run(LOOK_CYCLES)
+        for name, indicator in panel.indicators.items():
+            if not isinstance(indicator, Grid):
+                self._raws[name] = int(_signed(np.array(chip.get(f"panel.{name}")), self._machine.port(name)))
+            elif with_grids:
+                self._raws[name] = self._read_grid(name, indicator)
+        chip.restore(before)
+        chip.cycle = cycle
+
+    def _read_grid(self, name: str, grid: Grid) -> list[list[int]]:
+        """Addresses a cell in each cycle. The log has only the changes."""
+        chip, cells = self._chip, grid.rows * grid.columns
+        row, column = self._input[f"panel.{name}.row"], self._input[f"panel.{name}.column"]
+        stimulus = []
+        for cycle, (y, x) in enumerate(product(range(grid.rows), range(grid.columns))):
+            stimulus += [(cycle, column, x)] if x else [(cycle, row, y), (cycle, column, x)]
+        first = chip.get(f"panel.{name}.cell")
+        log = chip.run(cells, stimulus)
+        changes = log[log[:, 1] == chip.outputs.index(f"panel.{name}.cell")]
+        values = np.append(first, changes[:, 2])[np.searchsorted(changes[:, 0], np.arange(cells), side="right")]
+        return _signed(values, self._machine.port(name).cell).reshape(grid.rows, grid.columns).tolist()
 
 
-def _checked(name: str, indicator: Scalar, raw: int) -> int:
-    if raw not in indicator.raws:
-        raise Failure(f"the machine drives {name} to {raw}, but declares a {indicator.describe()}")
-    return raw
+def _after(stimulus: Sequence[Event], cycles: int) -> list[Event]:
+    return [(cycle - cycles, port, value) for cycle, port, value in stimulus if cycle >= cycles]
+
+
+def _signed(values: NDArray[np.int64], port: Value) -> NDArray[np.int64]:
+    shape = Value.cast(port).shape()
+    return values - (values >> shape.width - 1 << shape.width) if shape.signed else values
+
+
+def _check(name: str, indicator: Scalar, raws: Iterable[int]) -> None:
+    for raw in raws:
+        if raw not in indicator.raws:
+            raise Failure(f"the machine drives {name} to {raw}, but declares a {indicator.describe()}")

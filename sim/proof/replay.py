@@ -7,18 +7,21 @@ from amaranth import Cat, Module, Signal, Value
 
 from ...hdl.panel import Machine
 from ...hdl.parts.timer import CYCLES_PER_MS
-from ..engines.rtl import nanoseconds
-from ..stepping import Simulation
-from ..waves.traces import Tracer
+from ..compiler.chip import Chip
+from ..compiler.nodes import WORD
+from ..compiler.source import read_amaranth
+from ..waves.traces import Tracer, panel_ports
 from ..waves.waveform import Recorder
 from .checker import Play
 from .models import Model, Timing
+
+DUE = 1  # The lowest bit of the harness's inputs.
 
 
 class Step(NamedTuple):
     """One cycle of a play. If a tick falls due in it, `stride` more come first."""
 
-    inputs: int  # The harness's, with `due` as bit 0.
+    inputs: int  # The harness's.
     stride: int
 
 
@@ -26,50 +29,67 @@ def in_true_time(model: Model, play: Play) -> Iterator[list[Step]]:
     """The play as it is, and then without its ticks: a solver also puts some in where they do not matter."""
     mask = 2 ** len(Cat(model.harness.free)) - 1
     yield [Step(inputs & mask, model.stride(inputs)) for inputs in play]
-    yield [Step(inputs & mask & ~1, 0) for inputs in play]
+    yield [Step(inputs & mask & ~DUE, 0) for inputs in play]
 
 
 class Replay:
-    """`reached` says whether the steps reach goal number `goal`. If so it stops there, for `read` to look."""
+    """The true machine in its harness, watching goal number `goal`."""
 
-    def __init__(self, machine: Machine, goal: int, steps: Sequence[Step], recorders: Sequence[Recorder] = ()) -> None:
+    def __init__(self, machine: Machine, goal: int, recorders: Sequence[Recorder] = ()) -> None:
         self.model = model = Model(machine, Timing.TRUE)
+        free = Cat(model.inputs)
+        self._limbs = {f"free {low}": Signal(min(WORD, len(free) - low)) for low in range(0, len(free), WORD)}
+        self._offers = 2 ** (1 + len(Value.cast(model.harness.action))) - 1
+        self._evidence = {id(signal): f"evidence {number}" for number, signal in enumerate(model.evidence)}
+
         m = Module()
         m.submodules.design = model.design
-        free = Signal(len(Cat(model.inputs)))
-        m.d.comb += Cat(model.inputs).eq(free)
-        self._simulation = simulation = Simulation(m)
-        self._tracer = Tracer(machine, simulation, recorders, grids=False, first={"claim_broken": model.goals[goal]})
-        self._free, self._goal = simulation.wire(free), simulation.wire(model.goals[goal])
-        self._idle = simulation.wire(model.harness.switchboard.idle)
-        self._offers = 2 ** (1 + len(Value.cast(model.harness.action))) - 1
-        self._cycle = 0
-        self.reached = any(self._give(inputs) for inputs in self._cycles(steps))
-        self._tracer.close(nanoseconds(self._cycle + CYCLES_PER_MS))
+        m.d.comb += free.eq(Cat(self._limbs.values()))
+        ports = {"goal": model.goals[goal], "idle": model.harness.switchboard.idle, **self._limbs}
+        ports |= {self._evidence[id(signal)]: signal for signal in model.evidence}
+        ports |= {name: port for name, port in panel_ports(machine, controls=True).items() if name.count(".") == 1}
+        design = read_amaranth(m, ports, {"clk": 1000 * CYCLES_PER_MS}, model)
+        design.netlist.inputs.pop("rst", None)
+        self._tracer = None
+        if recorders:
+            first = {"claim_broken": design.signals[("goal",)]}
+            scope = "design", "harness", "machine"
+            self._tracer = Tracer(machine, design, scope, recorders, first=first, grids=False)
+        self._chip = Chip(design.netlist, stop_on=["goal"])
+        if self._tracer:
+            self._tracer.start(self._chip)
+
+    def reaches(self, steps: Sequence[Step]) -> bool:
+        """If so, it stops there for `read` to look. It can be asked only once."""
+        reached = any(self._give(inputs, cycles) for inputs, cycles in self._stretches(steps))
+        if self._tracer:
+            self._tracer.close(self._chip.cycle + CYCLES_PER_MS)
+        return reached
 
     def read(self, signal: Signal) -> int:
-        return self._simulation.wire(signal).value
+        return self._chip.get(self._evidence[id(Value.cast(signal))])
 
-    def _cycles(self, steps: Sequence[Step]) -> Iterator[int]:
+    def _stretches(self, steps: Sequence[Step]) -> Iterator[tuple[int, int]]:
+        """Inputs, and for how many cycles."""
         for inputs, stride in steps:
             nothing = inputs & ~self._offers
-            for left in range(stride, -1, -1) if inputs & 1 and self._idle.value else ():
-                yield nothing
-                for _ in range(1000):
-                    if not self._active:
-                        break
-                    yield nothing
-                self._cycle += -self._cycle % CYCLES_PER_MS
+            ticks = stride + 1 if inputs & DUE and self._chip.get("idle") else 0
+            for left in reversed(range(ticks)):
+                yield nothing, CYCLES_PER_MS - self._chip.cycle % CYCLES_PER_MS
                 if left:
-                    yield nothing | 1
-            yield inputs
+                    yield nothing | DUE, 1
+            yield inputs, 1
 
-    def _give(self, inputs: int) -> bool:
-        self._free.set(inputs)
-        self._simulation.propagate()
-        self._tracer.signals(nanoseconds(self._cycle))
-        if self._goal.value:
+    def _give(self, inputs: int, cycles: int) -> bool:
+        chip = self._chip
+        for number, name in enumerate(self._limbs):
+            chip.set(name, inputs >> WORD * number)
+        if chip.get("goal"):
+            if self._tracer:
+                self._tracer.record_all(chip.cycle)
             return True
-        self._active = self._simulation.cycle()
-        self._cycle += 1
-        return False
+        start = chip.cycle
+        log = chip.run(cycles)
+        if self._tracer:
+            self._tracer.record(log, start)
+        return bool(chip.get("goal"))

@@ -47,7 +47,7 @@ def prove(machine: Machine, folder: Path, *, only: str = "", seconds: int = 60, 
     search = Search(machine, seconds, progress)
 
     def decide(goal: int) -> list[Step] | None:
-        return search.decide(goal, lambda steps: Replay(machine, goal, steps).reached)
+        return search.decide(goal, lambda steps: Replay(machine, goal).reaches(steps))
 
     with ThreadPoolExecutor(cpu_count()) as pool:
         broken = dict(zip(chosen, pool.map(decide, [2 * number for number in chosen]), strict=True))
@@ -70,7 +70,8 @@ def prove(machine: Machine, folder: Path, *, only: str = "", seconds: int = 60, 
 
 def _refuted(machine: Machine, number: int, steps: list[Step], path: Path) -> Verdict:
     path.parent.mkdir(parents=True, exist_ok=True)
-    replay = Replay(machine, 2 * number, steps, [VcdFile(path)])
+    replay = Replay(machine, 2 * number, [VcdFile(path)])
+    replay.reaches(steps)
     claim = replay.model.claims[number]
     return Verdict(claim.text, Outcome.FALSE, claim.explain(replay.read) if claim.explain else "", path)
 

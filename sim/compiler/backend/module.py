@@ -103,7 +103,7 @@ FALLING = """
 class Program:
     text: str
     inputs: dict[str, int]  # The address of each.
-    outputs: dict[str, int]
+    outputs: dict[str, int]  # After each is the value that was logged last.
     end: int  # The design's state lies between `STATE` and this.
 
 
@@ -137,7 +137,7 @@ class _Module:
     def program(self) -> Program:
         everything = (1 << len(self._bodies)) - 1
         inputs = {name: self._layout.address(register) for name, register in self._netlist.inputs.items()}
-        outputs = {name: self._layout.address(("output", at)) for at, name in enumerate(self._netlist.outputs)}
+        outputs = {name: self._layout.address(("output", at), slots=2) for at, name in enumerate(self._netlist.outputs)}
         unclocked, falling = self._phase(Phase.UNCLOCKED), self._phase(Phase.FALLING)
         parts = {
             "wake_all": self._wake(everything),
@@ -235,7 +235,8 @@ class _Module:
 
     def _report(self, output: Output, value: str) -> str:
         """A run of no cycles only brings the outputs up to date."""
-        now, logged = (number(self._layout.address((kind, output.number))) for kind in ("output", "logged"))
+        address = self._layout.address(("output", output.number))
+        now, logged = number(address), number(address + SLOT)
         is_full = op("gt_u", 32, get("$log"), number(LOG + (EVENTS - len(self._netlist.outputs) - 1) * EVENT_SIZE))
         stop = let("$cycles", get("$cycle")) + let("$due", get("$cycle"))
         log = (

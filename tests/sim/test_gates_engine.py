@@ -8,7 +8,7 @@ from igroteka.hdl.machines import CATALOGUE, Bachet
 from igroteka.scripts.benchmark.measure import random_keys
 from igroteka.sim import Bench
 from igroteka.sim.engines.engine import open_engine
-from tests.support import changes, netlist, waveform
+from tests.support import changes, emulated, waveform
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -24,9 +24,12 @@ def test_a_script_gives_the_same_values_at_the_same_times_as_on_rtl(name):
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
-def test_the_millisecond_prescaler_is_skipped(name):
-    counters = find_counters(read_cells(netlist(name)))
-    assert any(11_990 < len(run) < 12_000 for counter in counters for run in counter.runs)
+def test_an_idle_second_is_nearly_all_skipped(name):
+    line = emulated(name)
+    line.drain(500)
+    before = line._chip.chip.steps
+    line.drain(1000)
+    assert line._chip.chip.steps - before < 12_000_000 // 500
 
 
 def test_a_vcd_has_the_pins_and_the_registers_under_their_source_names(tmp_path):
