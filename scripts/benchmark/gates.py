@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from amaranth import Cat, Module, Signal
@@ -14,13 +13,14 @@ from ...hdl.errors import Failure
 from ...hdl.load import load
 from ...hdl.machines import CATALOGUE
 from ...hdl.panel import Lamp, Machine, Panel
+from ...sim.compiler.chip import Event, Log
+from ...sim.compiler.ice40 import YosysModule, read_cells
 from ...sim.engines.gates import RX, TX
-from ...sim.engines.pins import Chip, Event, Log, PinLine, unpack
-from ...sim.gates.cells import read_cells
-from ...sim.gates.chip import WasmChip
-from .measure import Rows, random_keys, timed
+from ...sim.engines.pins import PinChip, PinLine, Pins
+from .measure import Rows, cpu_timed, random_keys, timed
 from .verilator import VerilatedChip
 
+CLOCK = "clk12_0__io"
 CLOCK_HZ, STEP_MS, STEPS = 12_000_000, 100, 10
 Script = list[tuple[int, list[Event]]]
 
@@ -48,7 +48,7 @@ class _Scribe:
 
     def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
         self.script.append((cycles, list(stimulus)))
-        return unpack(b"")
+        return np.empty((0, 3), np.int64)
 
 
 def _script(machine: Machine, *, printing: bool) -> Script:
@@ -63,26 +63,27 @@ def _script(machine: Machine, *, printing: bool) -> Script:
     return scribe.script
 
 
-def _play(chip: Chip, script: Script) -> list[Log]:
+def _play(chip: Pins, script: Script) -> list[Log]:
     return [chip.run(cycles, stimulus) for cycles, stimulus in script]
 
 
-def _compile(module: Any) -> WasmChip:
-    return WasmChip(read_cells(module))
+def _compile(module: YosysModule) -> PinChip:
+    return PinChip(read_cells(module, {CLOCK: CLOCK_HZ}).netlist)
 
 
 def gates(names: Sequence[str] = (*CATALOGUE, "everything toggles")) -> Rows:
-    """Millions of cycles a second: ours, Verilator's, and the ratio"""
+    """Millions of cycles a CPU second: ours, Verilator's, and the ratio"""
     yield "machine", "start (s)", "play", "Verilator", "ratio", "printing", "Verilator", "ratio"
     for name in names:
         machine = load(name) if name in CATALOGUE else Blizzard()
         module = Design(machine, find_board("icestick")).netlist()
         start, ours = timed(partial(_compile, module))
-        rival = VerilatedChip(module, "clk12_0__io", ours.inputs, ours.outputs, fast=True)
+        rival = VerilatedChip(module, CLOCK, ours.inputs, ours.outputs, fast=True)
         row = [name, f"{start:.2f}"]
         for printing in (False, True):
             script = _script(machine, printing=printing)
-            (our_time, our_events), (its_time, its_events) = (timed(partial(_play, it, script)) for it in (ours, rival))
+            our_time, our_events = cpu_timed(partial(_play, ours, script))
+            its_time, its_events = cpu_timed(partial(_play, rival, script))
             if not all(map(np.array_equal, our_events, its_events)):
                 raise Failure(f"the engine and Verilator disagree on {name}")
             if printing and sum(map(len, our_events)) < machine.baud // 4 * STEPS * STEP_MS // 1000:

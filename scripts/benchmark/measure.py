@@ -18,6 +18,13 @@ def timed(job: Callable[[], T]) -> tuple[float, T]:
     return time.perf_counter() - start, result
 
 
+def cpu_timed(job: Callable[[], T]) -> tuple[float, T]:
+    """In seconds of this thread's CPU time, which other programs disturb less than the clock's."""
+    start = time.thread_time()
+    result = job()
+    return time.thread_time() - start, result
+
+
 def best_of(runs: int, job: Callable[[], object]) -> float:
     return min(timed(job)[0] for _ in range(runs))
 

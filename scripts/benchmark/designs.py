@@ -1,0 +1,60 @@
+"""Our compiler beside Verilator, on a folder of designs."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from ...hdl.errors import BadInput, Failure, blaming
+from ...sim.compiler.chip import Chip
+from .entrants import FORMS, Entrant, Form
+from .folder import SAMPLES, read_folder
+from .measure import Rows, timed
+from .pins import Harness, at_the_pads
+from .race import Disagreement, race
+
+COLUMNS = ["Verilator", "ratio", "start (s)"]
+
+
+def designs(folder: Path = SAMPLES, only: Sequence[str] = ()) -> Rows:
+    """Millions of cycles a CPU second: ours, Verilator's and the ratio; then seconds from file to first cycle"""
+    descriptions = read_folder(folder, only)
+    yield ["design", *(heading for form in FORMS for heading in (form, *COLUMNS))]
+    failed = []
+    for description in descriptions:
+        with blaming(description.name):
+            entrant = Entrant(description)
+        row = [description.name]
+        for name, form in FORMS.items():
+            try:
+                row += _measure(entrant, form)
+            except Failure as error:
+                row += _remark(f"FAILED: {error}")
+                failed.append(f"{description.name} from its {name}")
+        yield row
+    if failed:
+        raise Failure(f"no result for {', '.join(failed)}")
+
+
+def _remark(text: str) -> list[str]:
+    """In place of one form's figures."""
+    return [" ".join(text.split()).replace("|", "\\|"), *("" for _ in COLUMNS)]
+
+
+def _measure(entrant: Entrant, form: Form) -> list[str]:
+    try:
+        start, harness = timed(partial(_compile, entrant, form))
+    except BadInput as refusal:
+        return _remark(f"refused: {refusal}")
+    mark = ""
+    try:
+        ours, rival = race(harness, form.rival(entrant), entrant.traffic)
+    except Disagreement:
+        # Blocking assignments can race in a source, and Verilator may settle that otherwise than the chip does.
+        mark = " (race)"
+        ours, rival = race(_compile(entrant, form), form.rival(entrant), entrant.traffic, entrant.verilated_netlist())
+    return [f"{ours.speed:.1f}", f"{rival.speed:.1f}{mark}", f"{ours.speed / rival.speed:.2f}", f"{start:.2f}"]
+
+
+def _compile(entrant: Entrant, form: Form) -> Harness:
+    chip = Chip(at_the_pads(form.read(entrant)))
+    return Harness(chip, entrant.pins.places(chip.inputs), entrant.pins.places(chip.outputs))

@@ -1,0 +1,96 @@
+"""A design from a folder, in each form that both our compiler and Verilator can run."""
+
+import json
+from collections.abc import Callable
+from contextlib import chdir
+from typing import NamedTuple
+
+from ...boards.toolchain.synthesis import synthesise_verilog
+from ...hdl.errors import BadInput, suggest
+from ...sim.compiler.ice40 import YosysModule, read_cells
+from ...sim.compiler.netlist import Netlist
+from ...sim.compiler.source import read_verilog
+from .folder import Description
+from .pins import Change, Harness, packed, read_pins
+from .verilator import VerilatedChip, VerilatedSource
+from .verilator.verilog import flatten, is_rising_only
+
+TEXT = b"2 3 + .\r"  # An echo takes any bytes, and a Forth can work on these.
+FRAME = 20  # Bit times from one byte to the next: the line is busy half of the time.
+
+
+class Entrant:
+    def __init__(self, design: Description) -> None:
+        self._design = design
+        self._json = synthesise_verilog(design.sources)
+        self._levels = {**design.hold, **({design.rx: 1} if design.rx else {})}
+        self.pins = read_pins(self._module(), design.clock, self._levels)
+        known = [pin for pins in self.pins.ports.values() for pin in pins]
+        for pin in [*design.oscillators, *self._levels]:
+            if pin not in known:
+                raise BadInput(f"{design.sources.top} has no pin {pin}; {suggest(pin, known)}")
+
+    def traffic(self, start: int, cycles: int) -> list[Change]:
+        """Every pin is given its level at power-on, and bytes come steadily on the serial input."""
+        changes: list[Change] = []
+        if start == 0:
+            levels = dict.fromkeys([*self.pins.inputs, *self.pins.outputs], 0)
+            levels |= dict.fromkeys(self.pins.pulled_up, 1) | self._levels
+            changes += [(0, pin, level) for pin, level in levels.items()]
+        if self._design.rx:
+            bit_time = float(self._design.core_hz / self._design.baud)
+            for bit in range(int(start / bit_time), int((start + cycles) / bit_time) + 1):
+                cycle = int(bit * bit_time) - start
+                if 0 <= cycle < cycles and serial_level(bit) != serial_level(bit - 1):
+                    changes.append((cycle, self._design.rx, serial_level(bit)))
+        return changes
+
+    def _module(self) -> YosysModule:
+        module: YosysModule = json.loads(self._json)["modules"][self._design.sources.top]
+        return module
+
+    def read_source(self) -> Netlist:
+        sources = self._design.sources
+        with chdir(sources.folder):
+            return read_verilog(
+                sources.files,
+                self._design.oscillators,
+                top=sources.top,
+                defines=sources.defines,
+                parameters=sources.parameters,
+            ).netlist
+
+    def read_netlist(self) -> Netlist:
+        return read_cells(self._module(), self._design.oscillators).netlist
+
+    def verilated_source(self) -> Harness:
+        design, pins = self._design, self.pins
+        rising_only = is_rising_only(flatten(self._module(), design.clock, pins.inputs, pins.outputs))
+        chip = VerilatedSource(design.sources, design.clock, pins.inputs, pins.outputs, rising_only=rising_only)
+        return Harness(chip, packed(pins.inputs), packed(pins.outputs))
+
+    def verilated_netlist(self) -> Harness:
+        pins = self.pins
+        chip = VerilatedChip(self._module(), self._design.clock, pins.inputs, pins.outputs, fast=True)
+        return Harness(chip, packed(pins.inputs), packed(pins.outputs))
+
+
+class Form(NamedTuple):
+    read: Callable[[Entrant], Netlist]  # By our front end.
+    rival: Callable[[Entrant], Harness]
+
+
+# Each has its group of columns in the table.
+FORMS = {
+    "source": Form(Entrant.read_source, Entrant.verilated_source),
+    "netlist": Form(Entrant.read_netlist, Entrant.verilated_netlist),
+}
+
+
+def serial_level(bit: int) -> int:
+    """The line in bit time number `bit`. A frame is idle, then has a start bit, a byte and a stop bit."""
+    frame, place = divmod(bit, FRAME)
+    data_bit = place - (FRAME - 9)
+    if data_bit == -1:
+        return 0
+    return TEXT[frame % len(TEXT)] >> data_bit & 1 if 0 <= data_bit < 8 else 1

@@ -1,0 +1,106 @@
+"""A design's pins, and one way to drive and watch them whatever runs the design."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...sim.compiler.chip import Event, Log
+from ...sim.compiler.ice40 import YosysModule
+from ...sim.compiler.logic import and_, not_, or_
+from ...sim.compiler.netlist import Netlist
+from ...sim.engines.pins import WORD
+
+Change = tuple[int, str, int]  # From this cycle of a run on, this pin has this level.
+Toggles = NDArray[np.int64]  # The cycles of a run in which a pin changed.
+
+
+class Place(NamedTuple):
+    """A bit of one of a simulator's inputs or outputs."""
+
+    word: int
+    bit: int
+
+
+class Simulator(Protocol):
+    def run(self, cycles: int, stimulus: Sequence[Event]) -> Log: ...
+
+
+@dataclass
+class Pinout:
+    """Named as `led` or `leds[3]`. A pin that can float is an output, and reads 0 meanwhile unless `pulled_up`."""
+
+    inputs: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
+    pulled_up: list[str] = field(default_factory=list)
+    ports: dict[str, list[str]] = field(default_factory=dict)  # The pins of each, least significant first.
+
+    def places(self, names: Sequence[str]) -> dict[str, Place]:
+        """Where the pins are among a simulator's `names`, which are of pins or of whole ports."""
+        places: dict[str, Place] = {}
+        for word, name in enumerate(names):
+            places |= {pin: Place(word, bit) for bit, pin in enumerate(self.ports.get(name, [name]))}
+        return places
+
+
+def read_pins(module: YosysModule, clock: str | None, driven: Iterable[str]) -> Pinout:
+    """An `inout` counts as an output, unless it is one of the pins `driven` from outside."""
+    led_drivers = [cell["connections"] for cell in module["cells"].values() if cell["type"] == "SB_RGBA_DRV"]
+    led_nets = {net for driver in led_drivers for port in ("RGB0", "RGB1", "RGB2") for net in driver.get(port, [])}
+    pins = Pinout()
+    for name, port in module["ports"].items():
+        numbers = [port.get("offset", 0) + index for index in range(len(port["bits"]))]
+        if port.get("upto"):
+            numbers.reverse()
+        pins.ports[name] = [f"{name}[{number}]" for number in numbers] if len(numbers) > 1 else [name]
+        for pin, net in zip(pins.ports[name], port["bits"], strict=True):
+            if pin == clock:
+                continue
+            is_input = port["direction"] == "input" or pin in driven
+            (pins.inputs if is_input else pins.outputs).append(pin)
+            if net in led_nets:
+                pins.pulled_up.append(pin)
+    return pins
+
+
+def at_the_pads(netlist: Netlist) -> Netlist:
+    """With one output for each port that can float: the level that a probe on its pads would see."""
+    outputs = {name: level for name, level in netlist.outputs.items() if not name.endswith("$enable")}
+    for name, level in outputs.items():
+        if enable := netlist.outputs.get(f"{name}$enable"):
+            outputs[name] = or_(and_(enable, level), and_(not_(enable), netlist.inputs[name]))
+    return replace(netlist, outputs=outputs)
+
+
+def packed(pins: Sequence[str]) -> dict[str, Place]:
+    return {pin: Place(*divmod(number, WORD)) for number, pin in enumerate(pins)}
+
+
+class Harness:
+    """Turns changes of pins into a simulator's stimulus, and its log into the toggles of each pin."""
+
+    def __init__(self, simulator: Simulator, inputs: Mapping[str, Place], outputs: Mapping[str, Place]) -> None:
+        self.simulator, self._inputs, self._outputs = simulator, inputs, outputs
+        self._input_words: dict[int, int] = defaultdict(int)
+        self._output_words: dict[int, int] = defaultdict(int)
+
+    def stimulus(self, changes: Iterable[Change]) -> list[Event]:
+        events = []
+        for cycle, pin, level in changes:
+            if pin in self._inputs:
+                word, bit = self._inputs[pin]
+                self._input_words[word] = self._input_words[word] & ~(1 << bit) | level << bit
+                events.append((cycle, word, self._input_words[word]))
+        return events
+
+    def toggles(self, log: Log) -> dict[str, Toggles]:
+        cycles, flips = {}, {}
+        for word in {place.word for place in self._outputs.values()}:
+            rows = log[log[:, 1] == word]
+            values = np.concatenate([[self._output_words[word]], rows[:, 2]])
+            cycles[word], flips[word] = rows[:, 0], values[1:] ^ values[:-1]
+            self._output_words[word] = values[-1]
+        return {pin: cycles[word][flips[word] >> bit & 1 == 1] for pin, (word, bit) in self._outputs.items()}
