@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -13,6 +13,7 @@ from ..nodes import Node, Register, Wire
 from ..passes.wires import connect_wires
 from .cell import CellPorts
 from .cells import cell_ports, place_cell
+from .lift.carries import Carry
 
 Net = int | str  # A number, or one of the constants "0", "1", "x" and "z".
 
@@ -52,8 +53,8 @@ class _Driver(NamedTuple):
     enable: Node = TRUE
 
 
-def read_bits(module: YosysModule, oscillators: Mapping[str, Fraction | int]) -> CellDesign:
-    """The design as its cells have it, with a register for each flip-flop."""
+def read_bits(module: YosysModule, oscillators: Mapping[str, Fraction | int]) -> tuple[CellDesign, list[Carry]]:
+    """The design as its cells have it, with a register for each flip-flop, and its carry cells."""
     reader = _Reader(oscillators)
     for name, cell in module["cells"].items():
         if cell["type"] != "$scopeinfo":
@@ -72,6 +73,7 @@ class _Reader:
         self._drivers: dict[Net, _Driver] = {}
         self._pulled_up: set[Net] = set()
         self._outside: dict[Net, Node] = {}  # What the world puts on each pad.
+        self._carries: list[dict[str, Node]] = []  # The ports of each carry cell.
 
     def place(self, place: str, cell: YosysCell) -> None:
         ports = cell_ports(cell["type"]) or CellPorts({}, {})
@@ -86,6 +88,8 @@ class _Reader:
         for port in outputs:
             for index, net in enumerate(connections.get(port, [])[: outputs[port].width]):
                 self._drive(net, _Driver(bits(outputs[port], index, 1), outputs.get(f"{port}_ENABLE", TRUE)), place)
+        if cell["type"] == "SB_CARRY":
+            self._carries.append({port: inputs.get(port, FALSE) for port in ports.inputs} | outputs)
         if parameters.get("PULLUP"):
             self._pulled_up.update(net for pad in ports.pads for net in connections.get(pad, []))
 
@@ -100,7 +104,7 @@ class _Reader:
         else:
             self._add_input(pin, net)
 
-    def finish(self) -> CellDesign:
+    def finish(self) -> tuple[CellDesign, list[Carry]]:
         for net, wire in self._wires.items():
             floating = self._outside.get(net, FALSE)
             level, enable = self._drivers.get(net, _Driver(floating))
@@ -110,7 +114,14 @@ class _Reader:
             for net, driver in self._drivers.items()
             if isinstance(net, int) and isinstance(driver.level, Register) and driver.enable is TRUE
         }
-        return CellDesign(connect_wires(self._netlist), states)
+        # The carries' nodes pose as outputs while the wires are connected. No pin's name has a space.
+        posing = {f"{number} {port}": node for number, cell in enumerate(self._carries) for port, node in cell.items()}
+        netlist = connect_wires(replace(self._netlist, outputs=self._netlist.outputs | posing))
+        carries = []
+        for number, cell in enumerate(self._carries):
+            a, b, carry_in, out = (netlist.outputs.pop(f"{number} {port}") for port in cell)
+            carries.append(Carry((a, b, carry_in), out))
+        return CellDesign(netlist, states), carries
 
     def _level(self, net: Net) -> Node:
         if isinstance(net, str):

@@ -1,0 +1,27 @@
+"""Lifts a netlist of single bits back to words, with no help from any name.
+
+    counters      flip-flops that count become a register with `+ 1` in it
+    carries       carry chains become sums and comparisons
+    words         other flip-flops become registers, and rows of like gates become one operation
+    comparisons   trees of gates that test a word's bits become one test
+
+Each step guesses freely, but what it builds is right whatever it guessed: by construction, or by a check.
+"""
+
+from collections.abc import Iterable
+
+from ...netlist import Netlist
+from ...nodes import Node, deep_recursion
+from .carries import Carry, lift_carries
+from .comparisons import lift_comparisons
+from .counters import lift_counters
+from .words import lift_words
+
+
+def lift(netlist: Netlist, carries: Iterable[Carry]) -> tuple[Netlist, dict[Node, Node]]:
+    """Also returns what stands for each flip-flop that is now a bit of a word."""
+    with deep_recursion():
+        netlist, places = lift_counters(netlist)
+        netlist = lift_carries(netlist, carries, places)
+        netlist, places = lift_words(netlist, places)
+        return lift_comparisons(netlist), places

@@ -1,0 +1,78 @@
+"""What the steps of lifting share: gates, flip-flops, and words taken apart."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from ...logic import bits, mux, not_
+from ...netlist import Netlist, Update
+from ...nodes import Node, Op, cone
+
+_GATES = (Op.NOT, Op.AND, Op.OR, Op.XOR, Op.MUX)
+
+FlipFlops = dict[Node, list[Update]]  # The clocked update comes last, after any asynchronous one.
+
+
+def is_gate(node: Node) -> bool:
+    return node.width == 1 and node.op in _GATES
+
+
+def gate_cone(roots: Iterable[Node]) -> list[Node]:
+    """The gates behind the roots, and the bits that those read."""
+    return cone(roots, stop=lambda node: not is_gate(node))
+
+
+def without_not(node: Node) -> tuple[Node, bool]:
+    """The node behind an inverter, and whether there was one."""
+    return (node.args[0], True) if node.op is Op.NOT else (node, False)
+
+
+def inverted_if(condition: bool, node: Node) -> Node:
+    return not_(node) if condition else node
+
+
+def bits_of(word: Node) -> list[Node]:
+    parts = word.args if word.op is Op.CONCAT else [word]
+    return [bits(part, index, 1) for part in parts for index in range(part.width)]
+
+
+def flip_flops_of(netlist: Netlist) -> FlipFlops:
+    updates: FlipFlops = defaultdict(list)
+    for update in sorted(netlist.updates, key=lambda update: update.edge is not None):
+        if update.register.width == 1:
+            updates[update.register].append(update)
+    return {register: own for register, own in updates.items() if own[-1].edge}
+
+
+def simulate(node: Node, levels: Mapping[Node, int]) -> int:
+    """A gate's output for many cases at once, one to a bit. High in all of them is -1."""
+    a = levels[node.args[0]]
+    if node.op is Op.NOT:
+        return ~a
+    b = levels[node.args[1]]
+    if node.op is Op.MUX:
+        return a & b | ~a & levels[node.args[2]]
+    return a & b if node.op is Op.AND else a | b if node.op is Op.OR else a ^ b
+
+
+def supports(nodes: Iterable[Node]) -> dict[Node, int]:
+    """For each node of a `gate_cone`, the set of bits that it reads in the end, as a number with a bit for each."""
+    found: dict[Node, int] = {}
+    leaves = 0
+    for node in nodes:
+        support = 0
+        if is_gate(node):
+            for arg in node.args:
+                support |= found[arg]
+        elif node.op is not Op.CONST:
+            support, leaves = 1 << leaves, leaves + 1
+        found[node] = support
+    return found
+
+
+def under_common_choices(lanes: Sequence[Node], make: Callable[[Sequence[Node]], Node]) -> Node:
+    """The word that `make` gives for the lanes, but with the enables and resets that they all share kept on top."""
+    if all(lane.op is Op.MUX and lane.args[0] is lanes[0].args[0] for lane in lanes):
+        arms = [[lane.args[side] for lane in lanes] for side in (1, 2)]
+        if any(all(not is_gate(without_not(bit)[0]) for bit in arm) for arm in arms):
+            return mux(lanes[0].args[0], *(under_common_choices(arm, make) for arm in arms))
+    return make(lanes)
