@@ -6,6 +6,8 @@ from typing import Any
 
 from amaranth import Const, Module, Signal, Value
 
+from .sources import SourcePlatform
+
 Read = Callable[[Any], int]  # A signal's value in the cycle in which a claim fails.
 
 
@@ -17,13 +19,14 @@ class Claim:
     explain: Callable[[Read], str] | None
 
 
-class Proof:
+class Proof(SourcePlatform):
     """Given to `Machine.claims`, and to every `elaborate` as the platform, while a machine is proved.
 
     Logic that only watches the machine goes into `m`.
     """
 
     def __init__(self) -> None:
+        super().__init__()
         self.m = Module()
         self.claims: list[Claim] = []
         self.free: list[Signal] = []

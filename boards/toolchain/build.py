@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 from ...hdl.errors import BadInput, Failure
 from ...hdl.panel import Machine
+from ...hdl.sources import check_file_name
 from ..catalogue import Board
 from ..top import Top
 from ..wiring.lamp_test import LampTest
@@ -17,7 +19,7 @@ from .cache import Files, cached, digest
 from .families import ICE40, PREPARE
 from .registers import with_registers
 from .tools import Progress, ToolFailure, quietly, run_tool, tool_version, workshop
-from .verilog import TO_VERILOG
+from .verilog import TO_VERILOG, read_commands
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,21 @@ class Design:
             **family.overrides,
         )
         self._sources = {name: plan.files[name] for name in ("top.il", "top.ys", family.pin_file)}
+        self._add_files(platform.extra_files)
         self._commands = [
             reduce(lambda text, pair: text.replace(*pair), family.rewrites.items(), " ".join(command)).split()
             for command in json.loads(plan.files["build_top.json"])["commands"]
         ]
         self._placed = False
+
+    def _add_files(self, files: Mapping[str, str | bytes]) -> None:
+        """The machine's own. Yosys must not elaborate a module before it knows the parameters of its instance."""
+        for name in files:
+            check_file_name(name)
+        if commands := read_commands(files):
+            script = re.sub(r"(?m)^read_(verilog|rtlil) .*\n", "", self._sources["top.ys"])
+            self._sources["top.ys"] = f"read_rtlil top.il; {commands}\n{script}"
+        self._sources |= files
 
     def netlist(self) -> Any:
         """The iCE40 cells that go into the bitstream, as a module of Yosys's JSON with its `registers`."""
@@ -99,7 +111,9 @@ class Design:
 
     def _key(self, commands: list[list[str]]) -> str:
         versions = [tool_version(command[0]) for command in commands]
-        return digest([*self._sources.values(), json.dumps(commands), *versions, tool_version("igroteka")])
+        return digest(
+            [*self._sources, *self._sources.values(), json.dumps(commands), *versions, tool_version("igroteka")]
+        )
 
     def _synthesised(self) -> Files:
         def synthesise() -> Files:

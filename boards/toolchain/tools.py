@@ -50,6 +50,7 @@ def workshop(files: Mapping[str, str | bytes]) -> Iterator[Path]:
     """A temporary folder with these files in it. The tools see it by relative paths only."""
     with TemporaryDirectory(prefix="igroteka-") as folder:
         for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(content.encode() if isinstance(content, str) else content)
         yield Path(folder)
 

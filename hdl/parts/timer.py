@@ -6,6 +6,8 @@ from amaranth import Cat, Const, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from ..sources import SourcePlatform
+
 CYCLES_PER_MS = 12_000  # Where there is no board to say: the iCEstick's.
 
 
@@ -25,10 +27,11 @@ class Delay:
     running: Value
 
 
-class TimeModel:
+class TimeModel(SourcePlatform):
     """A platform that is told of every delay in a design, and may count it in another way. Proofs do."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.delays: list[Delay] = []
 
     def next_count(self, delay: Delay) -> Value:

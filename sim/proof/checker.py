@@ -9,6 +9,7 @@ from amaranth import Cat, Module, Signal, Value
 
 from ...boards.toolchain.netlist import without_reset
 from ...boards.toolchain.tools import Progress, ToolFailure, run_tool, workshop
+from ...boards.toolchain.verilog import read_commands
 from .models import Model
 
 Play = list[int]  # The model's inputs in each cycle, up to the one in which the signal is high.
@@ -20,7 +21,7 @@ BOUNDED = "bmc3"
 DIAGRAMS = "reach -F 10000000 -B 500000"  # Decision diagrams do well on few flip-flops and long games.
 
 TO_AIGER = """
-    read_rtlil design.il; hierarchy -top top; proc; delete t:$check t:$print; flatten
+    hierarchy -top top; proc; delete t:$check t:$print; flatten
     setundef -undriven -zero; opt_clean; memory -nordff; setundef -zero -init
     opt -noff; techmap; dffunmap; aigmap; opt_clean
     write_aiger -zinit -map design.map design.aig
@@ -46,7 +47,9 @@ class Checker:
         m.d.comb += Cat(model.inputs).eq(free)
         # A cycle late, because the solver gives no verdict on a constant.
         m.d.sync += reached.eq(Cat(goal & model.fair for goal in goals))
-        with workshop({"design.il": without_reset(m, [free, reached]), "aiger.ys": TO_AIGER}) as folder:
+        script = f"read_rtlil design.il; {read_commands(model.extra_files)}{TO_AIGER}"
+        files = {**model.extra_files, "design.il": without_reset(m, [free, reached]), "aiger.ys": script}
+        with workshop(files) as folder:
             run_tool(["yosys", "-q", "-l", "log", "aiger.ys"], folder, progress, "Proving")
             self._graph = (folder / "design.aig").read_bytes()
             places = re.findall(r"^input (\d+) (\d+) free$", (folder / "design.map").read_text(), re.MULTILINE)

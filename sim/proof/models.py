@@ -33,8 +33,7 @@ class Model(Proof, TimeModel):
     """
 
     def __init__(self, machine: Machine, timing: Timing) -> None:
-        Proof.__init__(self)
-        TimeModel.__init__(self)
+        super().__init__()
         self.timing = timing
         self.fair = Signal(init=1)  # No stride so far has passed the end of a delay.
         self._stride = Signal(STRIDE_BITS)  # The ticks that the present one stands for besides itself.

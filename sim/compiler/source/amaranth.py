@@ -50,9 +50,11 @@ def read_amaranth(
             raise BadInput(f"the design is too large to emulate: {error}") from None
 
     files = platform.extra_files if isinstance(platform, SourcePlatform) else {}
-    modules = parse(with_verilog(source, files) if files else source)
+    modules = with_verilog(source, files) if files else parse(source)
     inits = {name: signal.init for name, signal in signals.items() if isinstance(signal, Signal)}
-    lowered = lower(modules, oscillators, inits, lambda cell: place_of(cell.attributes).rpartition(":")[0] not in files)
+    lowered = lower(
+        modules, "top", oscillators, inits, lambda cell: place_of(cell.attributes).rpartition(":")[0] not in files
+    )
     _name_states(lowered, {path[1:]: signal for signal, path in paths.items() if signal.decoder})
     lowered.signals = {path[1:] if path[0] == WRAPPED else path: signal for path, signal in lowered.signals.items()}
     return lowered

@@ -18,8 +18,6 @@ def lower_instance(context: Context, scope: Scope, cell: Cell) -> None:
     widths = {**ports.inputs, **ports.outputs, **ports.pads}
     connected = {port: signal for port, signal in cell.ports.items() if signal}
     for port in connected:
-        if port.startswith("$"):
-            raise BadInput(f"{place}: connect the ports of {kind} by name")
         if port not in widths:
             raise BadInput(f"{place}: {kind} has no port {port}; {suggest(port, widths)}")
     parameters = {name: text(value) if value[0] == '"' else number(value) for name, value in cell.parameters.items()}

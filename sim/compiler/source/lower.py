@@ -24,12 +24,13 @@ Oscillators = Mapping[str, Fraction | int]
 
 def lower(
     modules: Mapping[str, Module],
+    top_name: str,
     oscillators: Oscillators,
     inits: Mapping[str, int],
     is_heard: Callable[[Cell], bool],
 ) -> SourceDesign:
     """`inits` has what inputs start at, if not 0. Of the cells that print and check, only those heard are lowered."""
-    top = next(module for module in modules.values() if "top" in module.attributes)
+    top = modules[f"\\{top_name}"]
     try:
         with deep_recursion():
             _check_size(modules, top)
