@@ -273,7 +273,9 @@ def bits(a: Node, low: int, width: int) -> Node:
 
 def _is_shallow(a: Node, depth: int = 3) -> bool:
     """Whether a slice can be moved into it without copying much logic."""
-    if a.op not in (Op.ADD, Op.SUB, Op.MUL, MUX):
+    if a.op is CONCAT:
+        return all(_is_shallow(part, depth) for part in a.args)
+    if a.op not in (Op.ADD, Op.SUB, Op.MUL, MUX, NOT, Op.SEXT):
         return True
     return depth > 0 and all(_is_shallow(arg, depth - 1) for arg in a.args[-2:])
 
