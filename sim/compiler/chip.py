@@ -66,7 +66,7 @@ class Chip:
         return int(struct.unpack_from("<Q", self._memory, self._program.outputs[name])[0])
 
     def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
-        """Inputs change before their cycle, in its order, and outputs are read after it. It may stop early: see `cycle`.
+        """Inputs change before their cycle, and outputs are read after it. It may stop early: see `cycle`.
 
         Returns each change of an output. They count as 0 before the first cycle.
         """

@@ -1,7 +1,9 @@
 """A kiosk that carries out a script's request by itself, so that the host calls once for each, not once a tick."""
 
+from enum import IntEnum
+
 from amaranth import Module, Signal
-from amaranth.lib import enum, wiring
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...hdl.console.kiosk import Kiosk
@@ -10,7 +12,7 @@ from ...hdl.panel import Machine
 SPARE_CYCLES = 8  # A pipeline may run on for this long without saying `busy`.
 
 
-class Goal(enum.IntEnum, shape=2):  # type: ignore[call-arg]
+class Goal(IntEnum):
     DEADLINE = 0
     TURN = 1  # A key can act.
     SETTLED = 2

@@ -1,1 +1,5 @@
-"""Writes tasks as a WebAssembly module, in the text format: `branches`, then `expressions`, `stores` and `module`."""
+"""Writes tasks as a WebAssembly module, in the text format.
+
+A task's sinks become `branches`, its nodes `expressions`, and the two together `statements`, which end in `stores`.
+`module` puts them all into the loop of `run.wat`.
+"""

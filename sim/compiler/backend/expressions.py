@@ -7,7 +7,6 @@ A multiplexer with costly arms is an `if`, and any other a `select`. A node that
 block that uses it, rather than worked out before them whether it is needed or not.
 """
 
-import os
 from collections import Counter as Tally
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,10 +16,9 @@ from ..netlist import Write
 from ..nodes import Node, Op, cone
 from .branches import Block
 from .layout import SLOT, Layout
-from .wat import convert, get, number, op, truncate, type_of
+from .wat import convert, get, number, op, tee, truncate, type_of
 
-E = lambda k, d: float(os.environ.get(k, d))
-CHEAP, COSTLY = E("REMAT", 5), E("COSTLY", 8)  # Operations.
+CHEAP, COSTLY = 5, 4  # In operations: a node that may be repeated, and arms that are worth a branch.
 
 _BITWISE = {Op.AND: "and", Op.OR: "or", Op.XOR: "xor"}
 _ARITHMETIC = {Op.ADD: "add", Op.SUB: "sub", Op.MUL: "mul"}
@@ -91,7 +89,7 @@ class Expressions:
         if self._uses[node] < 2:
             return expression
         self._kept[node] = self._local(node.width, len(self._kept))
-        return f"(local.tee {self._kept[node]} {expression})"
+        return tee(self._kept[node], expression)
 
     def word_address(self, memory: Node, address: Node, block: Block) -> str:
         self.reads.add(memory)
@@ -136,7 +134,7 @@ class Expressions:
         """WebAssembly traps on a division by 0, and takes a shift's amount modulo the size. Both must give 0."""
         width, b_width = node.width, node.args[1].width
         kept = self._local(b_width, "operand")
-        b, zero = f"(local.tee {kept} {b})", number(0, width)
+        b, zero = tee(kept, b), number(0, width)
         if node.op in (Op.SHL, Op.SHR):
             result = op("shl" if node.op is Op.SHL else "shr_u", width, a, convert(b, b_width, width))
             result = truncate(result, width) if node.op is Op.SHL else result
@@ -183,5 +181,7 @@ def _roots(block: Block) -> Iterator[tuple[Node, Block]]:
 
 def _common_block(a: Block, b: Block) -> Block:
     while a is not b:
-        a, b = (a.parent, b) if a.depth > b.depth else (a, b.parent)  # type: ignore[assignment]
+        a, b = (a, b) if a.depth > b.depth else (b, a)
+        assert a.parent
+        a = a.parent
     return a

@@ -6,7 +6,7 @@ def type_of(width: int) -> str:
 
 
 def number(value: int, width: int = 32) -> str:
-    return f"({type_of(width)}.const {value})"
+    return f"({type_of(width)}.const {value:d})"
 
 
 def op(name: str, width: int, *operands: str) -> str:
@@ -30,6 +30,10 @@ def get(local: str) -> str:
 
 def let(local: str, value: str) -> str:
     return f"(local.set {local} {value})\n"
+
+
+def tee(local: str, value: str) -> str:
+    return f"(local.tee {local} {value})"
 
 
 def when(condition: str, then: str, otherwise: str = "") -> str:

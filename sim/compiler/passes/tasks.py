@@ -8,7 +8,6 @@ is a task of its own with a `Cache`, and wakes them only if its result changes. 
 the test is worked out in each cycle, but `a` and `b` sleep until it passes.
 """
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -18,11 +17,10 @@ from ..netlist import Netlist, Update, Write
 from ..nodes import Node, Op, cone
 from .counters import Counter
 
-E = lambda k, d: float(os.environ.get(k, d))
 LEAVES = (Op.CONST, Op.STATE, Op.MEMORY)
-CHEAP = E("CHEAP", 4)  # Operations. So few are done again by each task that needs them.
+CHEAP = 3  # Operations. So few are done again by each task that needs them.
 # Guesses, in operations a cycle, of what it costs to test a task's bit, and of how often a register changes.
-TEST_COST, CHANGE_RATE, COUNTER_RATE = E("TC", 2), E("CR", 0.02), E("KR", 0.5)
+TEST_COST, CHANGE_RATE, COUNTER_RATE = 2, 0.02, 0.5
 
 
 class Phase(IntEnum):
