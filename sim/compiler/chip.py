@@ -104,9 +104,9 @@ class Chip:
             struct.pack_into("<IIQ", self._memory, STIMULUS + at * EVENT_SIZE, cycle, address, int(value) & ones)
         struct.pack_into("<I", self._memory, STIMULUS + len(stimulus) * EVENT_SIZE, cycles)
         self._run(self._store, cycles)
-        done, steps, logged, hung = struct.unpack_from("<4I", self._memory, RESULTS)
+        done, skipped, logged, hung = struct.unpack_from("<4I", self._memory, RESULTS)
         self.cycle += done
-        self.steps += steps
+        self.steps += done - skipped
         self._is_stale = False
         if hung:
             raise Failure(f"the logic oscillates within cycle {self.cycle}; put a register in its loop")

@@ -22,6 +22,7 @@ CHEAP, COSTLY = 5, 4  # In operations: a node that may be repeated, and arms tha
 
 _BITWISE = {Op.AND: "and", Op.OR: "or", Op.XOR: "xor"}
 _ARITHMETIC = {Op.ADD: "add", Op.SUB: "sub", Op.MUL: "mul"}
+_MASKED = {Op.SLICE, Op.SEXT, Op.NOT, Op.OR, Op.XOR, *_ARITHMETIC}  # Those that may save by being loose.
 _TESTS = {Op.EQ: "eq", Op.LT: "lt_u"}
 
 
@@ -76,8 +77,11 @@ class Expressions:
         while len(self._kept) > mark:
             self._kept.popitem()
 
-    def value(self, node: Node, block: Block) -> str:
-        """The expressions that this returns must run in the order in which they were asked for."""
+    def value(self, node: Node, block: Block, *, loose: bool = False) -> str:
+        """If it may be `loose`, the bits above its width are not cleared.
+
+        The expressions that this returns must run in the order in which they were asked for.
+        """
         if node.op is Op.CONST:
             return number(node.number, node.width)
         if node in self._kept:
@@ -85,9 +89,9 @@ class Expressions:
         if self._is_loaded(node):
             self.reads.add(node)
             return op("load", node.width, number(self._layout.address(node)))
-        expression = self._operation(node, block)
         if self._uses[node] < 2:
-            return expression
+            return self._operation(node, block, loose)
+        expression = self._operation(node, block, loose=False)
         self._kept[node] = self._local(node.width, len(self._kept))
         return tee(self._kept[node], expression)
 
@@ -100,20 +104,25 @@ class Expressions:
         self.locals.add(name := f"${type_of(width)}_{index}")
         return name
 
-    def _operation(self, node: Node, block: Block) -> str:
+    def _operation(self, node: Node, block: Block, loose: bool) -> str:
         kind, width = node.op, node.width
+
+        def exact(value: str) -> str:
+            return value if loose else truncate(value, width)
+
         if kind is Op.READ:
             return op("load", width, self.word_address(node.args[0], node.args[1], block))
         if kind is Op.MUX:
             return self._mux(node, block)
         if kind is Op.CONCAT:
             return self._concat(node, block)
-        values = [self.value(arg, block) for arg in node.args]
+        leeway = self._leeway(node, loose)
+        values = [self.value(arg, block, loose=free) for arg, free in zip(node.args, leeway, strict=True)]
         operand_width = node.args[0].width
         if kind in _BITWISE:
             return op(_BITWISE[kind], width, *values)
         if kind in _ARITHMETIC:
-            return truncate(op(_ARITHMETIC[kind], width, *values), width)
+            return exact(op(_ARITHMETIC[kind], width, *values))
         if kind in _TESTS:
             return op(_TESTS[kind], operand_width, *values)
         if kind is Op.NOT:
@@ -121,14 +130,24 @@ class Expressions:
         if kind is Op.SLICE:
             shifted = op("shr_u", operand_width, *values, number(node.number, operand_width))
             shifted = convert(shifted if node.number else values[0], operand_width, width)
-            return shifted if node.number + width == operand_width else truncate(shifted, width)
+            return shifted if node.number + width == operand_width else exact(shifted)
         if kind is Op.SEXT:
             spare = number((32 if width <= 32 else 64) - operand_width, width)
             at_the_top = op("shl", width, convert(values[0], operand_width, width), spare)
-            return truncate(op("shr_s", width, at_the_top, spare), width)
+            return exact(op("shr_s", width, at_the_top, spare))
         if kind is Op.PARITY:
             return truncate(convert(op("popcnt", operand_width, *values), operand_width, 1), 1)
         return self._guarded(node, *values)
+
+    def _leeway(self, node: Node, loose: bool) -> list[bool]:
+        """Which operands may be loose. An AND needs only one that is exact, so that is the one that costs less so."""
+        if node.op is Op.AND and not loose:
+            exact = min(node.args, key=lambda arg: arg.op in _MASKED and self._uses[arg] < 2)
+            return [arg is not exact for arg in node.args]
+        if node.op is Op.SLICE:
+            return [loose or node.number + node.width < node.args[0].width]
+        may_be = node.op in _ARITHMETIC or node.op is Op.SEXT or (loose and (node.op in _BITWISE or node.op is Op.NOT))
+        return [may_be] * len(node.args)
 
     def _guarded(self, node: Node, a: str, b: str) -> str:
         """WebAssembly traps on a division by 0, and takes a shift's amount modulo the size. Both must give 0."""

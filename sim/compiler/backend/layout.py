@@ -9,7 +9,7 @@ EVENTS, EVENT_SIZE = 2**14, 16  # The room in the stimulus, and in the log.
 
 STIMULUS = 0
 LOG = STIMULUS + EVENTS * EVENT_SIZE
-RESULTS = LOG + EVENTS * EVENT_SIZE  # Of a run, four bytes each: cycles, steps, logged events, and whether it hung.
+RESULTS = LOG + EVENTS * EVENT_SIZE  # Four bytes each: cycles, those skipped, logged events, and whether it hung.
 STATE = RESULTS + 16
 
 

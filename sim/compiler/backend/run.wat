@@ -3,7 +3,7 @@
   (memory (export "memory") {pages} {pages})
   {data}
   (func (export "run") (param $cycles i32)
-    (local $cycle i32) (local $steps i32)
+    (local $cycle i32)
     (local $count i32)                       ;; The cycles that this step stands for.
     (local $event i32) (local $due i32)      ;; The next change of an input, and its cycle.
     (local $log i32)
@@ -18,6 +18,7 @@
     (local.set $due (i32.load (local.get $event)))
     (local.set $log (i32.const {LOG}))
     (local.set $stepped (i32.eqz (local.get $cycles)))
+    (i32.store offset=4 (i32.const {RESULTS}) (i32.const 0))
     {wake_all}
     (block $end (loop $step
       ;; Each store that had to wait is an address, and the bits to flip there.
@@ -60,6 +61,8 @@
         (if (local.get $wait) (then (local.set $wait (i32.sub (local.get $wait) (i32.const 1)))) (else
           (local.set $count (i32.sub (local.get $due) (local.get $cycle)))
           {slack}
+          (i32.store offset=4 (i32.const {RESULTS})
+            (i32.add (i32.load offset=4 (i32.const {RESULTS})) (i32.sub (local.get $count) (i32.const 1))))
           (if (i32.lt_u (local.get $count) (i32.const {SHORTEST_SKIP}))
             (then
               (local.set $wait (local.get $pause))
@@ -68,14 +71,12 @@
             (else (local.set $pause (i32.const 0))))))))
       {counting}
       (local.set $cycle (i32.add (local.get $cycle) (local.get $count)))
-      (local.set $steps (i32.add (local.get $steps) (i32.const 1)))
       (local.set $stepped (i32.const 1))
       (local.set $falling (i32.const 1))
       (local.set $deltas (i32.const 0))
       (br $step)))
 
     (i32.store offset=0 (i32.const {RESULTS}) (local.get $cycle))
-    (i32.store offset=4 (i32.const {RESULTS}) (local.get $steps))
     (i32.store offset=8 (i32.const {RESULTS})
       (i32.div_u (i32.sub (local.get $log) (i32.const {LOG})) (i32.const {EVENT_SIZE})))
     (i32.store offset=12 (i32.const {RESULTS}) (i32.gt_u (local.get $deltas) (i32.const {MOST_DELTAS})))))
