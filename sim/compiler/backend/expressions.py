@@ -125,6 +125,8 @@ class Expressions:
             return exact(op(_ARITHMETIC[kind], width, *values))
         if kind in _TESTS:
             return op(_TESTS[kind], operand_width, *values)
+        if kind is Op.NOT and node.args[0].op in _TESTS:
+            return op("eqz", 1, *values)  # This folds into the test.
         if kind is Op.NOT:
             return op("xor", width, *values, number(node.ones, width))
         if kind is Op.SLICE:

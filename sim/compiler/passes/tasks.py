@@ -19,8 +19,8 @@ from .counters import Counter
 
 LEAVES = (Op.CONST, Op.STATE, Op.MEMORY)
 CHEAP = 3  # Operations. So few are done again by each task that needs them.
-# Guesses, in operations a cycle, of what it costs to test a task's bit, and of how often a register changes.
-TEST_COST, CHANGE_RATE, COUNTER_RATE = 2, 0.02, 0.5
+# Guesses, in operations a cycle, of what one more task costs, and of how often a register changes.
+TEST_COST, CHANGE_RATE, COUNTER_RATE = 20, 0.02, 0.5
 
 
 class Phase(IntEnum):
