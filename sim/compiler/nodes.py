@@ -126,10 +126,10 @@ def cone(roots: Iterable[Node], stop: Callable[[Node], bool] | None = None) -> l
 
 
 @contextmanager
-def deep_recursion() -> Iterator[None]:
+def deep_recursion(frames: int = 200_000) -> Iterator[None]:
     """Logic can be thousands of nodes deep, and the passes are clearest as recursions."""
     limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, 200_000))
+    sys.setrecursionlimit(max(limit, frames))
     try:
         yield
     finally:

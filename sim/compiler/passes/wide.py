@@ -213,7 +213,9 @@ def _multiply(a: Limbs, b: Limbs) -> Limbs:
 def _divide(a: Limbs, b: Limbs) -> tuple[Limbs, Limbs]:
     """The quotient and remainder, by long division: a limb at a time if the divisor is one limb, and else a bit."""
     digits: list[Node] = []
-    if _is_zero(b[1:]) is logic.TRUE:
+    while len(b) > 1 and logic.is_const(b[-1], 0):
+        b = b[:-1]
+    if len(b) == 1:
         divisor, rest = resize(b[0], WORD), const(0, LIMB)
         for limb in reversed(a):
             part = resize(concat([limb, rest]), WORD)

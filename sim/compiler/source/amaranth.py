@@ -1,7 +1,7 @@
 """Reads an Amaranth design. Unless it brings Verilog files, that needs no Yosys."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from amaranth.back.rtlil import convert_fragment
@@ -22,7 +22,7 @@ from ....hdl.sources import SourcePlatform
 from ..nodes import deep_recursion
 from .design import SourceDesign
 from .lower import Oscillators, lower
-from .rtlil import parse, place_of
+from .rtlil import BLANK, Cell, parse, place_of
 from .verilog import with_verilog
 
 WRAPPED = "design$"  # Its name inside the module that gives each port a signal.
@@ -49,12 +49,15 @@ def read_amaranth(
         except OverflowError as error:
             raise BadInput(f"the design is too large to emulate: {error}") from None
 
+    source = _without_blanks(source, [*ports, *(path[-1] for path in paths.values()), *_submodule_names(fragment)])
     files = platform.extra_files if isinstance(platform, SourcePlatform) else {}
     modules = with_verilog(source, files) if files else parse(source)
     inits = {name: signal.init for name, signal in signals.items() if isinstance(signal, Signal)}
-    lowered = lower(
-        modules, "top", oscillators, inits, lambda cell: place_of(cell.attributes).rpartition(":")[0] not in files
-    )
+
+    def is_from_python(cell: Cell) -> bool:
+        return place_of(cell.attributes).rpartition(":")[0] not in files
+
+    lowered = lower(modules, "\\top", oscillators, inits, is_heard=is_from_python)
     _name_states(lowered, {path[1:]: signal for signal, path in paths.items() if signal.decoder})
     lowered.signals = {path[1:] if path[0] == WRAPPED else path: signal for path, signal in lowered.signals.items()}
     return lowered
@@ -73,6 +76,20 @@ def _with_port_signals(design: Fragment, ports: Mapping[str, Value]) -> tuple[Fr
         signals[name] = Signal(value.shape(), name="")
         m.d.comb += signals[name].eq(value)
     return Fragment.get(m, None), signals
+
+
+def _submodule_names(fragment: Fragment) -> Iterator[str]:
+    for submodule, name, _ in fragment.subfragments:
+        yield name or ""
+        yield from _submodule_names(submodule)
+
+
+def _without_blanks(source: str, names: Iterable[str]) -> str:
+    """Amaranth writes a name as it is, though a blank ends a name in RTLIL."""
+    for name in sorted({name for name in names if " " in name}, key=len, reverse=True):
+        pieces = re.split(rf'(?<=[\\.]){re.escape(name)}(?=[\s.$\["])', source)
+        source = name.replace(" ", BLANK).join(pieces)
+    return source
 
 
 def _name_states(design: SourceDesign, decoded: Mapping[tuple[str, ...], Signal]) -> None:

@@ -16,9 +16,23 @@ from .nets import DRIVEN, LEVEL, Driver, Net, Piece, Reading, Scope, firm_driver
 from .operators import OPERATORS, lower_multiplexer, lower_operator, lower_tri_state_buffer
 from .processes import ProcessLowering
 from .registers import lower_flip_flop, lower_triggers
-from .rtlil import Attributes, Bits, Cell, Chunk, Declaration, Module, cut, ones_of, place_of, text, width_of
+from .rtlil import (
+    Attributes,
+    Bits,
+    Cell,
+    Chunk,
+    Declaration,
+    Module,
+    cut,
+    ones_of,
+    place_of,
+    source_name,
+    text,
+    width_of,
+)
 
 MOST_WIRES = 200_000  # Each operator has one for its result.
+FRAMES_A_WIRE = 12
 Oscillators = Mapping[str, Fraction | int]
 
 
@@ -30,9 +44,9 @@ def lower(
     is_heard: Callable[[Cell], bool],
 ) -> SourceDesign:
     """`inits` has what inputs start at, if not 0. Of the cells that print and check, only those heard are lowered."""
-    top = modules[f"\\{top_name}"]
+    top = modules[top_name]
     try:
-        with deep_recursion():
+        with deep_recursion(FRAMES_A_WIRE * MOST_WIRES):
             _check_size(modules, top)
             return _Lowering(modules, is_heard).design(top, oscillators, inits)
     except RecursionError:
@@ -63,24 +77,26 @@ class _Lowering:
     def design(self, top: Module, oscillators: Oscillators, inits: Mapping[str, int]) -> SourceDesign:
         scope = Scope(top, ())
         self._add_module(scope)
-        ports = {name[1:]: net for name, net in scope.nets.items() if net.declaration.direction}
+        ports = {source_name(wire): wire for wire, net in scope.nets.items() if net.declaration.direction}
         for name in oscillators:
             if name not in ports:
                 raise BadInput(f"the design has no clock port {name}; {suggest(name, ports)}")
         # Every pin must be known before anything is read.
         connections = [
-            self._add_port(scope, name, net, inits.get(name, 0), oscillators.get(name))
-            for name, net in ports.items()
-            if net.declaration.width
+            self._add_port(scope, wire, inits.get(name, 0), oscillators.get(name))
+            for name, wire in ports.items()
+            if top.wires[wire].width
         ]
+        signals = self._signals()  # First, because the source's order mostly keeps the recursion shallow.
         for connect in connections:
             connect()
         self._context.finish()
-        return SourceDesign(self._context.netlist, self._signals(), self._messages)
+        return SourceDesign(self._context.netlist, signals, self._messages)
 
-    def _add_port(self, scope: Scope, name: str, net: Net, init: int, hz: Fraction | int | None) -> Callable[[], None]:
+    def _add_port(self, scope: Scope, wire: str, init: int, hz: Fraction | int | None) -> Callable[[], None]:
         """Returns what connects it to the netlist."""
-        netlist, declaration, width = self._context.netlist, net.declaration, net.declaration.width
+        netlist, name, net = self._context.netlist, source_name(wire), scope.nets[wire]
+        declaration, width = net.declaration, net.declaration.width
         if width > (1 if hz else WORD):
             raise BadInput(
                 f"{place_of(declaration.attributes)}: the port {name} has {width} bits, "
@@ -96,7 +112,7 @@ class _Lowering:
 
         # The design reads a pin through this net, unless it is a plain output.
         if declaration.direction != "output":
-            pin = scope.pins[f"\\{name}"] = Net(declaration)
+            pin = scope.pins[wire] = Net(declaration)
             pin.drivers.append(Piece(0, width, firm_driver(width, seen, declaration.attributes)))
 
         def connect() -> None:
@@ -117,20 +133,18 @@ class _Lowering:
         self._scopes.append(scope)
         module = scope.module
         for target, value in module.connections:
-            wire = target[0].wire if target else ""
-            attributes = module.wires[wire].attributes if wire else {}
-            scope.drive(target, _connection(scope, value, width_of(target), attributes))
+            scope.drive(target, _connection(scope, value, width_of(target), _attributes_of(module, target, value)))
         for process in module.processes:
             ProcessLowering(scope, process).drive_wires()
             lower_triggers(self._context, scope, process)
         memory_ports = defaultdict(list)
         for cell in module.cells:
             if cell.type.startswith("$mem"):
-                memory_ports[text(cell.parameters["MEMID"])].append(cell)
+                memory_ports[text(cell.parameters["MEMID"])[1:]].append(cell)
             else:
                 self._add_cell(scope, cell)
-        for name, cells in memory_ports.items():
-            MemoryLowering(self._context, scope, module.memories[name]).add_ports(cells)
+        for name, declaration in module.memories.items():
+            MemoryLowering(self._context, scope, declaration).add_ports(memory_ports[source_name(name)])
 
     def _add_cell(self, scope: Scope, cell: Cell) -> None:
         if cell.type in OPERATORS:
@@ -150,7 +164,7 @@ class _Lowering:
             lower_instance(self._context, scope, cell)
 
     def _add_submodule(self, parent: Scope, cell: Cell) -> None:
-        child = Scope(self._modules[cell.type], (*parent.path, cell.name[1:]))
+        child = Scope(self._modules[cell.type], (*parent.path, source_name(cell.name)))
         for port, outside in cell.ports.items():
             wire = f"\\{port}"
             declaration = child.module.wires.get(wire)
@@ -173,7 +187,9 @@ class _Lowering:
             for wire, declaration in scope.module.wires.items():
                 if wire[0] == "\\" and declaration.width and not wire.startswith("\\port$"):
                     node = scope.value([Chunk(wire, 0, declaration.width)])
-                    signals[*scope.path, wire[1:]] = SourceSignal(node, declaration.signed, _words(declaration))
+                    signals[*scope.path, source_name(wire)] = SourceSignal(
+                        node, declaration.signed, _words(declaration)
+                    )
         return signals
 
 
@@ -183,6 +199,12 @@ def _connection(scope: Scope, signal: Bits, width: int, attributes: Attributes) 
         return value and resize(value, width)
 
     return Driver(width, lower, attributes)
+
+
+def _attributes_of(module: Module, target: Bits, value: Bits) -> Attributes:
+    """A connection has no place in the source. The nearest is that of an operator in it, or else its target's."""
+    wires = [chunk.wire for chunk in value if chunk.wire.startswith("$")] + [chunk.wire for chunk in target]
+    return next((module.wires[wire].attributes for wire in wires if wire), {})
 
 
 def _words(declaration: Declaration) -> dict[int, str]:

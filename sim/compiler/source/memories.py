@@ -43,7 +43,8 @@ class MemoryLowering:
         width = self._memory.width
         contents = self._memory.contents = [0] * self._declaration.depth
         for cell in sorted(cells, key=lambda cell: cell.number("PRIORITY")):
-            address, data, mask = (self._scope.value(cell.ports[port]) for port in ("ADDR", "DATA", "EN"))
+            address, data = self._scope.value(cell.ports["ADDR"]), self._scope.value(cell.ports["DATA"])
+            mask = self._scope.value(cell.ports["EN"]) if "EN" in cell.ports else const(-1, width)
             if any(node.op is not Op.CONST for node in (address, data, mask)):
                 raise BadInput(f"{place_of(cell.attributes)}: a memory's first contents must be constants")
             digits = f"{data.number:0{data.width}b}"

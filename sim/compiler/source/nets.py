@@ -36,14 +36,16 @@ class Driver:
         self._level: Node | None = None
         self._is_lowered = self._is_lowering = False
         self._stand_in: Wire | None = None
-        self._driven: list[Node | None] = []
+        self._driven: Node | None = None
+        self._knows_driven = False
 
     def read(self, reading: Reading) -> Node | None:
         if reading is DRIVEN:
-            if not self._driven:
-                self._driven.append(None)  # A loop adds nothing to it.
-                self._driven[0] = self._lower(DRIVEN)
-            return self._driven[0]
+            if not self._knows_driven:
+                self._knows_driven = True
+                self._driven = const(-1, self.width)  # For a loop to find.
+                self._driven = self._lower(DRIVEN)
+            return self._driven
         if self._is_lowered:
             return self._level
         if self._is_lowering:

@@ -100,6 +100,9 @@ def _lower_clocked(
 
 def _lower_unclocked(context: Context, scope: Scope, process: Process, target: Chunk, value: Bits) -> None:
     """An `always @*` gives plain logic, or a latch if some branch leaves the old value."""
+    if target.wire.startswith("$"):  # One of Yosys's own, such as the address of a memory's first contents.
+        scope.drive([target], Driver(target.width, lambda reading: scope.read(value, reading), process.attributes))
+        return
     wire = Wire(target.width, place_of(process.attributes))
     driver = Driver(target.width, lambda reading: wire if reading is LEVEL else scope.read(value, reading), {})
     scope.drive([target], driver)

@@ -87,6 +87,7 @@ class Module:
     connections: list[Assignment] = field(default_factory=list)
 
 
+BLANK = "\ue000"  # Stands for a blank inside a name, where RTLIL allows none.
 _ONLY_ONES = str.maketrans("xzm-", "0000")
 _ESCAPES = {b"n": b"\n", b"t": b"\t", b"r": b"\r"}
 
@@ -104,7 +105,12 @@ def text(written: str) -> str:
     def unescape(match: re.Match[bytes]) -> bytes:
         return bytes([int(match[1], 8)]) if len(match[1]) == 3 else _ESCAPES.get(match[1], match[1])
 
-    return re.sub(rb"\\([0-3][0-7][0-7]|.)", unescape, written[1:-1].encode()).decode(errors="replace")
+    unescaped = re.sub(rb"\\([0-3][0-7][0-7]|.)", unescape, written[1:-1].encode())
+    return unescaped.decode(errors="replace").replace(BLANK, " ")
+
+
+def source_name(name: str) -> str:
+    return name[1:].replace(BLANK, " ")
 
 
 def place_of(attributes: Attributes) -> str:

@@ -16,7 +16,8 @@ from .rtlil import Module, parse, text
 # The steps of Yosys's `proc` that leave a process's switches whole. `processes` and `registers` do the others.
 TIDY = "proc_clean; proc_rmdead; proc_prune; proc_init; proc_arst; proc_rom; proc_memwr; proc_clean"
 # Only their ports, which an array of instances or a connection by position needs.
-ICE40_CELLS = "read_verilog -lib -nooverwrite -DNO_ICE40_DEFAULT_ASSIGNMENTS +/ice40/cells_sim.v"
+ICE40_CELLS = "read_verilog -lib -nowb -nooverwrite -DNO_ICE40_DEFAULT_ASSIGNMENTS +/ice40/cells_sim.v"
+HOLDER = "parameters$holder"
 LONGEST_READING_S = 60  # Yosys unrolls loops, and never notices that one is endless.
 
 
@@ -38,17 +39,21 @@ def read_verilog(
             raise BadInput(f"{name!r} is not a Verilog name")
     arguments = [*(f"-D{name}={value}" for name, value in defines.items()), *map(_source_argument, files)]
 
-    def read(elaborate: str) -> dict[str, Module]:
-        return _run_yosys(arguments, f"{elaborate}; ", Path.cwd(), progress)
-
     modules = None
-    if top is None:
-        modules = read("hierarchy")
-        top = _only_top(modules)
+    if top is None or not parameters:
+        modules = _run_yosys(arguments, f"hierarchy -top {top}; " if top else "hierarchy; ", Path.cwd(), progress)
+        top = top or _only_top(modules)
+    top_module = f"\\{top}"
     if modules is None or parameters:
-        settings = "".join(f" -chparam {name} {_literal(value)}" for name, value in parameters.items())
-        modules = read(f"hierarchy -top {top}{settings}")
-    return lower(modules, top, oscillators, inits={}, is_heard=lambda cell: False)
+        # Through an instance, because Yosys's own way to set a parameter loses its sign.
+        settings = ", ".join(f".{name}({_literal(value)})" for name, value in parameters.items())
+        with workshop({"holder.v": f"module {HOLDER}; {top} #({settings}) top(); endmodule"}) as folder:
+            arguments.append(_source_argument(folder / "holder.v"))
+            modules = _run_yosys(arguments, f"hierarchy -top {HOLDER}; ", Path.cwd(), progress)
+        top_module = modules[f"\\{HOLDER}"].cells[0].type
+    if top_module not in modules:
+        raise BadInput(f"the Verilog has no module {top}")
+    return lower(modules, top_module, oscillators, inits={}, is_heard=lambda cell: False)
 
 
 def with_verilog(rtlil: str, files: Mapping[str, str | bytes]) -> dict[str, Module]:
@@ -68,11 +73,11 @@ def _source_argument(file: Path) -> str:
 
 
 def _literal(value: str | int) -> str:
-    """A string goes as its bits, so that nothing in it can be taken for a command."""
+    """A string goes as its bits, so that nothing in it can be taken for code."""
     if isinstance(value, str):
         characters = value.encode() or b"\0"
         return f"{8 * len(characters)}'h{characters.hex()}"
-    width = max(32, value.bit_length() + 1)
+    width = max(32, value.bit_length() + 1)  # As a plain number in Verilog is.
     return f"{width}'sh{value % (1 << width):x}"
 
 
