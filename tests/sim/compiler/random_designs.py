@@ -148,8 +148,13 @@ class RandomLogic:
                             body()
 
     def add_domains(self):
-        """On either edge of the clock or of an earlier domain's flip-flop, with any kind of reset."""
-        names, clocks = ["sync"], [self.clock]
+        """On either edge of the clock or of an earlier domain's flip-flop, with any kind of reset.
+
+        Derived clocks change after the clock rises, and resets after it falls, so that the two never race.
+        """
+        names, clocks, dividing = ["sync"], [self.clock], ["sync"]
+        self.m.domains.falling = falling = ClockDomain(clk_edge="neg", reset_less=True)
+        falling.clk = self.clock
         for n in range(3):
             reset = self.random.choice(["none", "sync", "async"])
             edge = self.random.choice(["pos", "neg"])
@@ -159,13 +164,15 @@ class RandomLogic:
             if reset != "none" and self.random.random() < 0.5:
                 self.inputs.append(domain.rst)
             elif reset != "none":
-                self.m.d.sync += domain.rst.eq(self.few_bits(3) == 1)
+                self.m.d.falling += domain.rst.eq(self.few_bits(3) == 1)
             divided = Signal(name=f"divided{n}")
-            self.m.d[self.random.choice(self.reset_less)] += divided.eq(divided ^ self.few_bits(2).any())
+            self.m.d[self.random.choice(dividing)] += divided.eq(divided ^ self.few_bits(2).any())
             names.append(domain.name)
             clocks.append(self.delayed(divided))
             if reset == "none":
                 self.reset_less.append(domain.name)
+                if edge == "pos" or domain.clk is not self.clock:
+                    dividing.append(domain.name)
         return names
 
     def delayed(self, clock):
