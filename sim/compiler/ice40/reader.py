@@ -9,13 +9,14 @@ from typing import NamedTuple, NotRequired, TypedDict
 from ....hdl.errors import BadInput
 from ..logic import FALSE, TRUE, bits, concat, mux
 from ..netlist import Netlist
-from ..nodes import Node, Register, Wire
+from ..nodes import Node, Op, Register, Wire, deep_recursion
 from ..passes.wires import connect_wires
 from .cell import CellPorts
 from .cells import cell_ports, place_cell
 from .lift.carries import Carry
 
 Net = int | str  # A number, or one of the constants "0", "1", "x" and "z".
+GATE_OUTPUTS = {"SB_LUT4": "O", "SB_CARRY": "CO", "SB_GB": "GLOBAL_BUFFER_OUTPUT"}
 
 
 class YosysPort(TypedDict):
@@ -56,9 +57,8 @@ class _Driver(NamedTuple):
 def read_bits(module: YosysModule, oscillators: Mapping[str, Fraction | int]) -> tuple[CellDesign, list[Carry]]:
     """The design as its cells have it, with a register for each flip-flop, and its carry cells."""
     reader = _Reader(oscillators)
-    for name, cell in module["cells"].items():
-        if cell["type"] != "$scopeinfo":
-            reader.place(f"cell {name}", cell)
+    with deep_recursion():
+        reader.place_all(module["cells"])
     for name, port in module["ports"].items():
         for pin, net in _pins(name, port):
             reader.connect_pin(pin, net, port["direction"])
@@ -74,8 +74,20 @@ class _Reader:
         self._pulled_up: set[Net] = set()
         self._outside: dict[Net, Node] = {}  # What the world puts on each pad.
         self._carries: list[dict[str, Node]] = []  # The ports of each carry cell.
+        self._waiting: dict[str, YosysCell] = {}
+        self._gates: dict[Net, str] = {}  # The name of the cell that drives a net, if that has no state.
 
-    def place(self, place: str, cell: YosysCell) -> None:
+    def place_all(self, cells: Mapping[str, YosysCell]) -> None:
+        self._waiting = {name: cell for name, cell in cells.items() if cell["type"] != "$scopeinfo"}
+        for name, cell in cells.items():
+            for net in cell["connections"].get(GATE_OUTPUTS.get(cell["type"], ""), []):
+                self._gates[net] = name
+        for name in cells:
+            if name in self._waiting:
+                self._place(name)
+
+    def _place(self, name: str) -> None:
+        cell, place = self._waiting.pop(name), f"cell {name}"
         ports = cell_ports(cell["type"]) or CellPorts({}, {})
         connections = {port: nets for port, nets in cell["connections"].items() if set(nets) - {"x", "z"}}
         parameters = {name: _parameter(value) for name, value in cell["parameters"].items()}
@@ -126,13 +138,22 @@ class _Reader:
     def _level(self, net: Net) -> Node:
         if isinstance(net, str):
             return TRUE if net == "1" else FALSE
+        # A placed design makes its constants with cells. Placing those first lets their readers fold them.
+        if net in self._gates and self._gates[net] in self._waiting:
+            self._place(self._gates[net])
+        driver = self._drivers.get(net)
+        if driver and driver.level.op is Op.CONST and driver.enable is TRUE:
+            return driver.level
+        return self._wire(net)
+
+    def _wire(self, net: Net) -> Wire:
         if net not in self._wires:
             self._wires[net] = Wire(1)
         return self._wires[net]
 
     def _drive(self, net: Net, driver: _Driver, place: str) -> None:
-        wire = self._level(net)
-        if isinstance(wire, Wire):
+        if isinstance(net, int):
+            wire = self._wire(net)
             if net in self._drivers:
                 raise BadInput(f"one net is driven by both {wire.place} and {place}")
             self._drivers[net] = driver

@@ -1,6 +1,6 @@
 """Binary decision diagrams, in which equal functions are one number however their gates were arranged."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from sys import maxsize
 
@@ -9,7 +9,6 @@ from ...nodes import Node, Op
 
 Function = int
 NEVER, ALWAYS = 0, 1
-MOST_STEPS = 20_000
 
 
 class TooHard(Exception):
@@ -19,7 +18,8 @@ class TooHard(Exception):
 class Diagrams:
     """Variables are tested in the order in which they were first asked for."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_steps: int) -> None:
+        self._most_steps = most_steps
         self._tests: list[tuple[int, Function, Function]] = [(maxsize, NEVER, NEVER), (maxsize, ALWAYS, ALWAYS)]
         self._numbers: dict[tuple[int, Function, Function], Function] = {}
         self._chosen: dict[tuple[Function, Function, Function], Function] = {}
@@ -32,15 +32,11 @@ class Diagrams:
             self._variables.append(node)
         return self._test(self._ranks[node], ALWAYS, NEVER)
 
-    def of(self, node: Node, known: dict[Node, Function], is_variable: Callable[[Node], bool]) -> Function:
-        """The function of a gate. It adds what it works out to `known`."""
+    def of(self, node: Node, known: dict[Node, Function]) -> Function:
+        """The function of a gate, from those of the nodes that are `known`. It adds to them what it works out."""
         if node not in known:
-            if node.op is Op.CONST:
-                known[node] = node.number
-            elif is_variable(node):
-                known[node] = self.variable(node)
-            else:
-                known[node] = self._gate(node.op, [self.of(arg, known, is_variable) for arg in node.args])
+            args = [self.of(arg, known) for arg in node.args]
+            known[node] = node.number if node.op is Op.CONST else self._gate(node.op, args)
         return known[node]
 
     def _gate(self, op: Op, args: Sequence[Function]) -> Function:
@@ -59,6 +55,9 @@ class Diagrams:
     def differ(self, a: Function, b: Function) -> Function:
         return self.choose(a, self.invert(b), b)
 
+    def agree(self, a: Function, b: Function) -> Function:
+        return self.choose(a, b, self.invert(b))
+
     def all_of(self, functions: Iterable[Function]) -> Function:
         result = ALWAYS
         for function in functions:
@@ -72,7 +71,7 @@ class Diagrams:
             return condition
         key = condition, if_set, if_clear
         if key not in self._chosen:
-            if len(self._chosen) > MOST_STEPS:
+            if len(self._chosen) > self._most_steps:
                 raise TooHard
             tests = self._tests
             rank = min(tests[condition][0], tests[if_set][0], tests[if_clear][0])
@@ -102,7 +101,7 @@ class Diagrams:
         return [(self._variables[rank], level) for rank, level in needed(function)]
 
     def without_rare(self, function: Function, first: Node) -> Function:
-        """Low wherever the variables before `first` leave it high for under half the values of the others."""
+        """Low wherever the variables before `first` leave it high for under half of the others' values."""
 
         @cache
         def share(function: Function) -> float:
@@ -118,6 +117,7 @@ class Diagrams:
         return kept(function)
 
     def gates(self, function: Function, most: int) -> Node:
+        """The function as logic, if it has at `most` so many tests."""
         made: dict[Function, Node] = {NEVER: FALSE, ALWAYS: TRUE}
 
         def make(function: Function) -> Node:

@@ -9,6 +9,7 @@ from ...nodes import Node, Op, cone
 
 _GATES = (Op.NOT, Op.AND, Op.OR, Op.XOR, Op.MUX)
 
+Literal = tuple[Node, bool]  # A bit and a level.
 FlipFlops = dict[Node, list[Update]]  # The clocked update comes last, after any asynchronous one.
 
 
@@ -67,6 +68,17 @@ def supports(nodes: Iterable[Node]) -> dict[Node, int]:
             support, leaves = 1 << leaves, leaves + 1
         found[node] = support
     return found
+
+
+def readers_of(lanes: Sequence[Node], nodes: list[Node]) -> dict[Node, int]:
+    """For each node of the lanes' `gate_cone`, the set of lanes that read it, as a number with a bit for each."""
+    readers = dict.fromkeys(nodes, 0)
+    for index, lane in enumerate(lanes):
+        readers[lane] |= 1 << index
+    for gate in filter(is_gate, reversed(nodes)):
+        for arg in gate.args:
+            readers[arg] |= readers[gate]
+    return readers
 
 
 def under_common_choices(lanes: Sequence[Node], make: Callable[[Sequence[Node]], Node]) -> Node:

@@ -8,7 +8,6 @@ which tells that `a1` has the role of `a0`.
 """
 
 import random
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -16,11 +15,12 @@ from typing import NamedTuple
 
 from ...nodes import Node, Op, Register, cone
 from .diagrams import Diagrams, TooHard
-from .gates import gate_cone, is_gate, simulate, supports, without_not
+from .gates import gate_cone, is_gate, readers_of, simulate, supports, without_not
 
 MANY = 6  # Lanes that read a control. A data bit may be in three, if the word shifts both ways.
 TRIALS = 256
 MOST_DATA = 24
+MOST_STEPS = 20_000  # Of work on the diagrams of one row.
 SMALL_CONTROL = 4  # Bits that it reads.
 
 
@@ -36,12 +36,7 @@ class Row:
 
     def __init__(self, outputs: Sequence[Node], rank: Callable[[Node], int]) -> None:
         nodes = gate_cone(outputs)
-        readers: dict[Node, int] = dict.fromkeys(nodes, 0)  # A bit for each lane.
-        for index, output in enumerate(outputs):
-            readers[output] |= 1 << index
-        for node in filter(is_gate, reversed(nodes)):
-            for arg in node.args:
-                readers[arg] |= readers[node]
+        readers = readers_of(outputs, nodes)
         many = min(MANY, max(3, len(outputs) * 3 // 4))
         self._shared = {node for node in nodes if readers[node].bit_count() >= many or node.op is Op.CONST}
         self._controls = self._find_controls(nodes, outputs)
@@ -104,17 +99,15 @@ class Row:
 
     def runs(self) -> list[list[Lane]]:
         """Cuts the lanes into runs that are proved to be one function of their data."""
-        diagrams = Diagrams()
-        stand_ins: dict[int, Node] = defaultdict(lambda: Register(1))
-        for control in self._trials:  # Diagrams stay small with the controls on top.
-            if control in self._controls:
-                diagrams.variable(control)
+        diagrams = Diagrams(MOST_STEPS)
+        # Diagrams stay small with the controls on top.
+        controls = {node: diagrams.variable(node) for node in self._trials if node in self._controls}
+        roles = [diagrams.variable(Register(1)) for _ in range(max(len(lane.data) for lane in self.lanes))]
 
         def function(lane: Lane) -> Hashable:
             with suppress(TooHard):
                 if lane.data:
-                    known = {bit: diagrams.variable(stand_ins[role]) for role, bit in enumerate(lane.data)}
-                    return diagrams.of(lane.output, known, self._controls.__contains__)
+                    return diagrams.of(lane.output, controls | dict(zip(lane.data, roles, strict=False)))
             return object()
 
         runs = []

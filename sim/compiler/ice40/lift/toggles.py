@@ -10,22 +10,26 @@ goes down as one that goes up with all its bits inverted.
 
 from collections import Counter as Tally
 from collections import defaultdict
+from collections.abc import Container, Iterator
 from functools import cache
 
 from ...nodes import Node, Op, cone
 from .diagrams import ALWAYS, NEVER, Diagrams, TooHard
-from .gates import FlipFlops, is_gate, without_not
+from .gates import FlipFlops, Literal, is_gate, without_not
 
 NARROWEST = 3
 MOST_GATES = 60  # Between a flip-flop and its own input.
+MOST_STEPS = 1000  # Of work on the diagram of that path.
 CONTROL = 3  # A gate with this many readers is taken to steer the bits, and not to be part of one.
 
-Literal = tuple[Node, bool]  # A node and a level. For a counter's bit, that at which it passes a carry on.
 Needs = dict[Node, frozenset[Literal]]
 
 
-def guess_counters(flip_flops: FlipFlops, support: dict[Node, int]) -> list[list[Literal]]:
-    """Each from its lowest bit up. No flip-flop is in two."""
+def guess_counters(flip_flops: FlipFlops, support: dict[Node, int], taken: Container[Node]) -> Iterator[list[Literal]]:
+    """Each from its lowest bit up, with the level at which that passes a carry on. The best guesses come first.
+
+    The caller adds to `taken` the bits of those that it believes, and they come in no further guess.
+    """
     needs = _needs_to_toggle(flip_flops, support)
     needed_by: dict[Node, list[Node]] = defaultdict(list)
     for bit, literals in needs.items():
@@ -33,15 +37,17 @@ def guess_counters(flip_flops: FlipFlops, support: dict[Node, int]) -> list[list
             if [update.edge for update in flip_flops[other]] == [update.edge for update in flip_flops[bit]]:
                 needed_by[other].append(bit)
 
-    taken: set[Node] = set()
-    counters = []
-    for lowest in sorted(needs, key=lambda bit: len(needs[bit])):
-        if lowest not in taken:
-            counter = _counter_from(lowest, [bit for bit in needed_by[lowest] if bit not in taken], needs)
-            if len(counter) >= NARROWEST:
-                counters.append(counter)
-                taken.update(bit for bit, _ in counter)
-    return counters
+    def counter_from(lowest: Node) -> list[Literal]:
+        return _counter_from(lowest, [bit for bit in needed_by[lowest] if bit not in taken], needs)
+
+    def promise(lowest: Node) -> int:
+        """The longer the better. But a flag that ends a count toggles too, and shows itself by needing the count."""
+        members = {bit for bit, _ in counter_from(lowest)}
+        return len(members) - 2 * sum(bit in members for bit, _ in needs[lowest])
+
+    for lowest in sorted(needs, key=promise, reverse=True):
+        if lowest not in taken and len(counter := counter_from(lowest)) >= NARROWEST:
+            yield counter
 
 
 def _counter_from(lowest: Node, above: list[Node], needs: Needs) -> list[Literal]:
@@ -83,7 +89,10 @@ def _needs_to_toggle(flip_flops: FlipFlops, support: dict[Node, int]) -> Needs:
     controls = {gate for gate in gates if readers[gate] >= CONTROL and gate.op is not Op.XOR}
     needs: Needs = {}
     for bit, updates in flip_flops.items():
-        if (sides := _sides_to_toggle(bit, updates[-1].value, support, controls)) is not None:
+        sides = _sides_to_toggle(bit, updates[-1].value, support, controls)
+        if sides is None:
+            sides = _sides_to_toggle(bit, updates[-1].value, support, set())
+        if sides is not None:
             needs[bit] = frozenset().union(*(implied(*side) for side in sides))
     return needs
 
@@ -95,12 +104,14 @@ def _sides_to_toggle(bit: Node, value: Node, support: dict[Node, int], controls:
     def is_beside(node: Node) -> bool:
         return not support[node] & own or (node in controls and node is not value)
 
-    path = [node for node in cone([value], stop=is_beside) if not is_beside(node)]
+    nodes = cone([value], stop=is_beside)
+    path = [node for node in nodes if not is_beside(node)]
     if bit not in path or len(path) > MOST_GATES or not _can_invert(path):
         return None
-    diagrams = Diagrams()
+    diagrams = Diagrams(MOST_STEPS)
+    sides = {node: diagrams.variable(node) for node in reversed(nodes) if is_beside(node) and node.op is not Op.CONST}
     try:
-        from_low, from_high = (diagrams.of(value, {bit: level}, is_beside) for level in (NEVER, ALWAYS))
+        from_low, from_high = (diagrams.of(value, sides | {bit: level}) for level in (NEVER, ALWAYS))
         toggles = diagrams.choose(from_high, NEVER, from_low)
         return None if toggles == NEVER else diagrams.needs(toggles)
     except TooHard:
