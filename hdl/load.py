@@ -1,11 +1,15 @@
 """From what a user calls a machine to the machine."""
 
+import ast
+import inspect
 import runpy
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from amaranth import Elaboratable
 
 from .errors import BadInput, suggest
 from .files import imported_files, note_input
@@ -18,36 +22,83 @@ _users_folders: dict[str, set[str]] = {}
 
 def load(name: str, settings: Mapping[str, object] = {}) -> Machine:
     """The machine for a catalogue name, a heap game, a relay circuit or `file.py:Class`, with these options."""
-    path, colon, class_name = name.rpartition(":")
-    if name.lower() in CATALOGUE:
-        make = machine_class(name.lower())
-    elif name.lower().endswith(".toml"):
-        make, settings = machine_class("heaps"), {**settings, "game": name}
-    elif name.lower().endswith(".relay"):
-        from .relays import RelayCircuit
-
-        make = partial(RelayCircuit, name)
-    elif colon and path.lower().endswith(".py"):
-        make = _users_class(Path(path), class_name)
-    elif name.lower().endswith(".py"):
-        raise BadInput(f"name the class too, as {name}:Class")
-    else:
-        raise BadInput(f"there is no machine {name!r}; {suggest(name, CATALOGUE)}")
-    machine: Machine = make(**settings)
+    machine: Machine = _find(name, Machine)(**_as_options(settings))
     return machine
 
 
-def _users_class(path: Path, name: str) -> Any:
+def load_design(name: str, settings: Mapping[str, object] = {}) -> Elaboratable:
+    """As `load`, but `file.py:Class` may be any Amaranth design. Then `settings` are its keyword arguments."""
+    make = _find(name, Elaboratable)
+    if isinstance(make, type) and not issubclass(make, Machine):
+        return make(**_as_arguments(make, settings))
+    return make(**_as_options(settings))
+
+
+def _find(name: str, base: type) -> Callable[..., Any]:
+    """What makes the design. A user's class must derive from `base`."""
+    path, colon, class_name = name.rpartition(":")
+    if name.lower() in CATALOGUE:
+        return machine_class(name.lower())
+    if name.lower().endswith(".toml"):
+        return lambda **options: machine_class("heaps")(**{**options, "game": name})
+    if name.lower().endswith(".relay"):
+        from .relays import RelayCircuit
+
+        return partial(RelayCircuit, name)
+    if colon and path.lower().endswith(".py"):
+        return _users_class(Path(path), class_name, base)
+    if name.lower().endswith(".py"):
+        raise BadInput(f"name the class too, as {name}:Class")
+    raise BadInput(f"there is no machine {name!r}; {suggest(name, CATALOGUE)}")
+
+
+def _as_options(settings: Mapping[str, object]) -> dict[str, object]:
+    return {name.lower().replace("-", "_"): value for name, value in settings.items()}
+
+
+def _as_arguments(design: type[Elaboratable], settings: Mapping[str, object]) -> dict[str, object]:
+    """Text that spells a Python literal becomes that value, unless the argument's default is text."""
+    # Not the signature of the class, which may be that of Amaranth's `__new__`.
+    parameters = (
+        [] if design.__init__ is object.__init__ else [*inspect.signature(design.__init__).parameters.values()][1:]
+    )
+    named = {each.name: each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)}
+    arguments = dict(settings)
+    for name, value in settings.items():
+        if name not in named and all(each.kind is not each.VAR_KEYWORD for each in parameters):
+            raise BadInput(f"{design.__name__} has no parameter {name!r}; {suggest(name, named)}")
+        if isinstance(value, str) and not (name in named and isinstance(named[name].default, str)):
+            arguments[name] = _literal(value)
+    for name, parameter in named.items():
+        if parameter.default is parameter.empty and name not in settings:
+            raise BadInput(f"{design.__name__} needs its parameter {name}; add --set {name}=VALUE")
+    return arguments
+
+
+def _literal(text: str) -> object:
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    try:
+        return ast.literal_eval(text)
+    except (SyntaxError, ValueError):
+        return text
+
+
+def _users_class(path: Path, name: str, base: type) -> type:
     if not path.is_file():
         raise BadInput(f"there is no file {path}")
     classes = {
         key: value
         for key, value in _run_file(path).items()
-        if isinstance(value, type) and issubclass(value, Machine) and value is not Machine
+        if isinstance(value, type) and issubclass(value, base) and not _is_library_base(value)
     }
     if name not in classes:
-        raise BadInput(f"{path} has no subclass of Machine called {name!r}; {suggest(name, classes)}")
+        raise BadInput(f"{path} has no subclass of {base.__name__} called {name!r}; {suggest(name, classes)}")
     return classes[name]
+
+
+def _is_library_base(design: type) -> bool:
+    return design is Machine or design.__module__.startswith("amaranth.")
 
 
 def _run_file(path: Path) -> dict[str, object]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
+from amaranth import Elaboratable
+
 from ...hdl.errors import BadInput, Failure
 from ...hdl.panel import Machine
 from ...hdl.sources import check_file_name
@@ -17,6 +19,7 @@ from ..wiring.pinmap import pin_map
 from ..wiring.sheet import sheet
 from .cache import Files, cached, digest
 from .families import ICE40, PREPARE
+from .pcf import PinChoice
 from .registers import with_registers
 from .tools import Progress, ToolFailure, quietly, run_tool, tool_version, workshop
 from .verilog import TO_VERILOG, read_commands
@@ -33,37 +36,32 @@ class Build:
         return next(iter(self.files.values()))
 
 
-class Design:
-    """A machine on a board. Synthesis and layout are each cached by their input and the tools' versions."""
+class AmaranthProject:
+    """A design that asks its platform for pins. Synthesis and layout are each cached by their input."""
 
-    def __init__(
-        self,
-        machine: Machine,
-        board: Board,
-        progress: Progress = quietly,
-        *,
-        wiring: str = "none",
-        lamp_test: bool = False,
-    ) -> None:
-        self.machine, self.board, self._progress, family = machine, board, progress, board.family
-        self.pins = pins = pin_map(machine.panel, board, wiring)
-        if lamp_test:
-            if wiring == "none":
-                raise BadInput("a lamp test needs a wired panel; add --wiring direct or --wiring shift")
-            machine = test = LampTest(pins, machine.baud)
-            pins = test.pins
+    machine: Machine | None = None
+    baud: int | None = None
+
+    def __init__(self, design: Elaboratable, board: Board, progress: Progress = quietly) -> None:
+        self.board, self._progress, family = board, progress, board.family
         progress("Elaborating")
         platform = board.platform()
         self.clock_hz: int = round(platform.default_clk_frequency)
         plan = platform.build(
-            Top(machine, board, pins),
+            design,
             do_build=False,
-            emit_src=False,
             script_after_read=f"design -save whole; {TO_VERILOG} top.v; design -load whole; {PREPARE}",
             nextpnr_opts=f"--report report.json --freq {self.clock_hz / 1e6:g}",
             **family.overrides,
         )
         self._sources = {name: plan.files[name] for name in ("top.il", "top.ys", family.pin_file)}
+        self.rtlil: str = plan.files["top.il"]
+        self.extra_files: dict[str, str | bytes] = dict(platform.extra_files)
+        self.pins = {
+            port: PinChoice(package, pull_up=family.pull_up.items() <= attributes.items())
+            for port, package, attributes in platform.iter_port_constraints_bits()
+        }
+        self._sources["top.il"] = re.sub(r"(?m)^ *attribute \\src .*\n", "", self.rtlil)
         self._add_files(platform.extra_files)
         self._commands = [
             reduce(lambda text, pair: text.replace(*pair), family.rewrites.items(), " ".join(command)).split()
@@ -97,10 +95,8 @@ class Design:
             "brams_available": brams["available"],
             "fmax_mhz": round(min(clock["achieved"] for clock in found["fmax"].values()), 2),
             "clock_mhz": self.clock_hz / 1e6,
-            "baud": self.machine.baud,
+            "baud": self.baud,
         }
-        if self.pins.wiring != "none":
-            files |= sheet(self.machine.panel.title, self.board, self.pins)
         return Build(files, report, from_cache=not self._placed)
 
     def _check_memory(self) -> None:
@@ -153,3 +149,33 @@ class Design:
         return Failure(
             f"the design does not fit the {self.board.name}: {why}; make it smaller, or choose a larger --board"
         )
+
+
+class Design(AmaranthProject):
+    """A machine on a board, with its console."""
+
+    machine: Machine
+
+    def __init__(
+        self,
+        machine: Machine,
+        board: Board,
+        progress: Progress = quietly,
+        *,
+        wiring: str = "none",
+        lamp_test: bool = False,
+    ) -> None:
+        self.machine, self.baud = machine, machine.baud
+        self.pin_map = pins = pin_map(machine.panel, board, wiring)
+        if lamp_test:
+            if wiring == "none":
+                raise BadInput("a lamp test needs a wired panel; add --wiring direct or --wiring shift")
+            machine = test = LampTest(pins, machine.baud)
+            pins = test.pins
+        super().__init__(Top(machine, board, pins), board, progress)
+
+    def build(self) -> Build:
+        built = super().build()
+        if self.pin_map.wiring != "none":
+            built.files.update(sheet(self.machine.panel.title, self.board, self.pin_map))
+        return built

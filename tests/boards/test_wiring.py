@@ -49,8 +49,8 @@ def pulled_up(bitstream):
 
 def emulated_box(name, wiring, *, lamp_test=False, board=ICESTICK):
     design = Design(load(name), board, wiring=wiring, lamp_test=lamp_test)
-    names = {pin.package: f"panel_{number}__io" for number, pin in enumerate(design.pins.pins)}
-    rows = pin_table(sheet("", board, design.pins)["wiring.md"]) if design.pins.pins else []
+    names = {pin.package: f"panel_{number}__io" for number, pin in enumerate(design.pin_map.pins)}
+    rows = pin_table(sheet("", board, design.pin_map)["wiring.md"]) if design.pin_map.pins else []
     box = Box(pin_chip(design.netlist()), rows, {**names, "rx": RX, "tx": TX})
     box.wait(40)
     return box

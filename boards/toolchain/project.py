@@ -1,0 +1,147 @@
+"""From the files that a user names to a design on a board."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...hdl.errors import BadInput
+from ...hdl.files import note_input
+from ...hdl.load import load_design
+from ...hdl.panel import Machine
+from ..catalogue import BOARDS, Board
+from .build import AmaranthProject, Design
+from .families import ICE40
+from .pcf import PinChoice, PinFile, find_pcf, read_pcf
+from .synthesis import VerilogSources, synthesise_verilog
+from .tools import Progress, quietly
+
+VERILOG, BITSTREAM, AMARANTH, MACHINE = "Verilog", "a bitstream", "an Amaranth design", "a machine"
+KINDS = {".v": VERILOG, ".sv": VERILOG, ".bin": BITSTREAM, ".asc": BITSTREAM}
+OPTIONS = {
+    VERILOG: ("--pcf", "--top", "-D", "--set"),
+    BITSTREAM: ("--pcf",),
+    AMARANTH: ("--set",),
+    MACHINE: ("--set", "--wiring", "--lamp-test"),
+}
+
+
+@dataclass(frozen=True)
+class VerilogProject:
+    board: Board
+    files: Sequence[Path]
+    pcf: PinFile
+    top: str | None
+    defines: Mapping[str, str]
+    parameters: Mapping[str, int | str]
+    progress: Progress = quietly
+
+    @property
+    def pins(self) -> dict[str, PinChoice]:
+        """All that the PCF lists. `check_ports` picks those of the design."""
+        return self.pcf.pins
+
+    def netlist(self) -> Any:
+        """The iCE40 cells that go into the bitstream, as a module of Yosys's JSON."""
+        top = self.top or "top"
+        sources = VerilogSources(Path.cwd(), self.files, top, self.defines, self.parameters)
+        return json.loads(synthesise_verilog(sources, self.progress))["modules"][top]
+
+
+@dataclass(frozen=True)
+class BitstreamProject:
+    board: Board
+    path: Path
+    pcf: PinFile | None
+
+    @property
+    def pins(self) -> dict[str, PinChoice]:
+        return self.pcf.pins if self.pcf else {}
+
+
+Project = VerilogProject | AmaranthProject | BitstreamProject
+
+
+def open_project(
+    files: Sequence[str | Path],
+    board: Board,
+    *,
+    pcf: Path | None = None,
+    top: str | None = None,
+    defines: Mapping[str, str] = {},
+    settings: Mapping[str, object] = {},
+    wiring: str = "none",
+    lamp_test: bool = False,
+    progress: Progress = quietly,
+) -> Project:
+    """`files` are Verilog files, one bitstream, or one machine or `file.py:Class`. No tool runs yet."""
+    names = list(map(str, files))
+    kind = _kind_of(names)
+    given = {"--pcf": pcf, "--top": top, "-D": defines, "--set": settings}
+    given |= {"--wiring": wiring != "none", "--lamp-test": lamp_test}
+    options = [option for option, value in given.items() if value]
+
+    if kind is None:
+        design = load_design(names[0], settings)
+        if isinstance(design, Machine):
+            _check_options(options, MACHINE)
+            return Design(design, board, progress, wiring=wiring, lamp_test=lamp_test)
+        _check_options(options, AMARANTH)
+        return AmaranthProject(design, board, progress)
+
+    _check_options(options, kind)
+    if board.family is not ICE40:
+        ice40 = ", ".join(name for name, other in BOARDS.items() if other.family is ICE40)
+        raise BadInput(f"{kind} needs an iCE40 board, and the {board.name} is {board.family.name}; choose from {ice40}")
+    paths = _existing(names)
+    if kind == BITSTREAM:
+        return BitstreamProject(board, paths[0], read_pcf(pcf) if pcf else None)
+    parameters = {name: _parameter(value) for name, value in settings.items()}
+    return VerilogProject(board, paths, read_pcf(pcf or find_pcf(paths, top)), top, defines, parameters, progress)
+
+
+def check_ports(project: VerilogProject | AmaranthProject, port_bits: Iterable[str]) -> dict[str, PinChoice]:
+    """The pin of each port bit (`clk`, `led[0]`). Refuses a port with no pin, or with one that it cannot have."""
+    if isinstance(project, VerilogProject):
+        return project.pcf.assign(port_bits, project.board)
+    return project.pins  # Its platform has given out the pins, and checked them.
+
+
+def _kind_of(names: Sequence[str]) -> str | None:
+    """None for what Python loads."""
+    if not names:
+        raise BadInput("name a design: Verilog files, a bitstream, file.py:Class or a machine")
+    kinds = [KINDS.get(Path(name).suffix.lower()) for name in names]
+    for name in names:
+        if name.lower().endswith(".pcf"):
+            raise BadInput(f"{name} is a pin file; give it as --pcf {name}")
+    if len(names) > 1 and set(kinds) != {VERILOG}:
+        odd = next(name for name, kind in zip(names, kinds, strict=True) if kind != VERILOG)
+        raise BadInput(f"{odd} cannot go with other files; only Verilog (.v, .sv) comes as several")
+    return kinds[0]
+
+
+def _check_options(options: Iterable[str], kind: str) -> None:
+    for option in options:
+        if option not in OPTIONS[kind]:
+            kinds = " or ".join(other for other, taken in OPTIONS.items() if option in taken)
+            raise BadInput(f"{option} goes with {kinds}, not with {kind}; leave it out")
+
+
+def _existing(names: Iterable[str]) -> list[Path]:
+    """Each file once, though a shell's pattern may have named it again."""
+    paths: dict[Path, Path] = {}
+    for path in map(Path, names):
+        if not path.is_file():
+            raise BadInput(f"there is no file {path}")
+        note_input(path)
+        paths.setdefault(path.resolve(), path)
+    return list(paths.values())
+
+
+def _parameter(value: object) -> int | str:
+    if isinstance(value, int):
+        return int(value)
+    return int(str(value)) if re.fullmatch(r"-?[0-9]+", str(value)) else str(value)
