@@ -168,7 +168,7 @@ def test_cycle_for_cycle(seed, tmp_path):
     vectors = [0]
     while len(vectors) < CYCLES:  # With pauses, in which stale results would show.
         flips = chance.choice([chance.getrandbits(len(chip.inputs)), 1 << chance.randrange(len(chip.inputs))])
-        vectors += [vectors[-1] ^ flips] * chance.choice([1, 1, 1, 2, 9])
+        vectors += [vectors[-1] ^ flips] * chance.choice([1, 1, 1, 1, 1, 1, 2, 9])
 
     seen = outputs_by_cycle(chip, vectors)
     assert seen == under_icarus(module, chip.inputs, chip.outputs, vectors, tmp_path)
