@@ -1,0 +1,99 @@
+"""Reads an iCE40 bitstream back into the cells that it configures.
+
+A .bin (`commands`, `banks`) or an .asc (`asc`) gives the bits of each tile. nextpnr's database of the chip (`chipdb`)
+says what they mean: the switches that are on join wires into nets (`routing`), and a decoder for each kind of cell
+adds those in use to a module (`design`).
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...hdl.errors import BadInput, blaming
+from ..catalogue import BOARDS, Board
+from ..toolchain.families import ICE40
+from ..toolchain.tools import quietly, run_tool
+from .asc import read_asc
+from .banks import unpack
+from .block_ram import add_block_rams
+from .commands import read_images
+from .configuration import DEVICES, Configuration, OtherChip
+from .design import Design, Module
+from .hard_blocks import add_hard_blocks
+from .logic_cells import add_logic_cells
+from .pins import add_pins
+from .plls import add_plls
+
+__all__ = ["Bitstream", "read_bitstream"]
+
+LARGEST_FILE = 16 << 20  # All that a boot address can reach.
+
+
+@dataclass
+class Bitstream:
+    """A file that has been checked. `images` is how many it holds; the rest is of the one loaded at power-on."""
+
+    path: Path
+    images: int
+    _content: bytes
+    _configuration: Configuration
+    _package: str
+
+    @cached_property
+    def module(self) -> Module:
+        """A flat module of Yosys's JSON, made of SB_* cells. Each pin in use is a port, named as on the package."""
+        design = Design(self._configuration, self._package)
+        with blaming(str(self.path)):
+            for add_cells in (add_logic_cells, add_block_rams, add_plls, add_hard_blocks, add_pins):
+                add_cells(design)
+        return design.module
+
+    @cached_property
+    def binary(self) -> bytes:
+        """The bytes to flash."""
+        if not _is_text(self.path):
+            return self._content
+        with TemporaryDirectory(prefix="igroteka-") as folder:
+            Path(folder, "top.asc").write_bytes(self._content.replace(b"\r\n", b"\n"))
+            run_tool(["icepack", "top.asc", "top.bin"], Path(folder), quietly, "Packing")
+            return Path(folder, "top.bin").read_bytes()
+
+
+def read_bitstream(path: Path, board: Board) -> Bitstream:
+    """Reads a .bin or an .asc. Refuses one that is cut short, damaged or for another chip."""
+    with blaming(str(path)):
+        if board.family is not ICE40:
+            raise BadInput(f"only an iCE40's bitstream can be read, and the {board.name} has none")
+        content = _read(path)
+        platform = board.platform()
+        device = next(device for device, name in DEVICES.items() if name == platform.device)
+        try:
+            if _is_text(path):
+                configurations = [read_asc(content.decode("latin-1"), device)]
+            else:
+                configurations = [unpack(image, device) for image in read_images(content) if image.jump is None]
+        except OtherChip as error:
+            raise BadInput(f"{error}, and the {board.name} has an {platform.device}{_advice(error.device)}") from None
+    return Bitstream(path, len(configurations), content, configurations[0], platform.package.lower())
+
+
+def _is_text(path: Path) -> bool:
+    return path.suffix.lower() == ".asc"
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read it: {error.strerror}") from None
+    if len(content) > LARGEST_FILE:
+        raise BadInput(f"this is not an iCE40 bitstream: it is larger than {LARGEST_FILE >> 20} MB")
+    return content
+
+
+def _advice(device: str) -> str:
+    ice40_boards = (board for board in BOARDS.values() if board.family is ICE40)
+    names = [board.name for board in ice40_boards if board.platform().device == DEVICES[device]]
+    return f"; try --board {' or '.join(names)}" if names else ""

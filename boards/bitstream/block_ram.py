@@ -1,0 +1,48 @@
+"""Decodes the block RAMs. Each spans two tiles, one above the other."""
+
+from ...hdl.errors import BadInput
+from .chipdb import Bel
+from .design import Design, bus
+
+READ_DATA = bus("RDATA", 16)
+PORTS = [
+    *bus("MASK", 16),
+    *READ_DATA,
+    *bus("WDATA", 16),
+    *bus("WADDR", 11),
+    *bus("RADDR", 11),
+    *["WCLK", "WCLKE", "WE", "RCLK", "RCLKE", "RE"],
+]
+INIT_WIDTH = 256
+
+
+def add_block_rams(design: Design) -> None:
+    configuration = design.configuration
+    powered = 0 if configuration.device == "1k" else 1
+    for bel in design.chip.bels("ram"):
+        x, y, _ = bel.site
+        if configuration.flag(x, y, "RamConfig.PowerUp") == powered:
+            _block_ram(design, bel)
+
+
+def _block_ram(design: Design, bel: Bel) -> None:
+    configuration = design.configuration
+    x, y, _ = bel.site
+    if configuration.number(x, y + 1, bus("RamCascade.CBIT", 8)[4:]):
+        raise BadInput(f"cannot emulate SB_RAM40_4K (at x{x} y{y}): its address is cascaded between blocks")
+    wires = design.wires(bel, PORTS)
+    nets = {
+        port: design.net(wire) if port in READ_DATA else design.input(wire, default="1" if "CLKE" in port else "0")
+        for port, wire in wires.items()
+    }
+    cell_type = "SB_RAM40_4K"
+    for side in "RW":
+        _, clock_row, _ = design.chip.wire_name(wires[f"{side}CLK"])
+        if configuration.flag(x, clock_row, "NegClk"):
+            cell_type += f"N{side}"
+            nets[f"{side}CLKN"] = nets.pop(f"{side}CLK")
+
+    read_mode, write_mode = divmod(configuration.number(x, y + 1, bus("RamConfig.CBIT", 4)), 4)
+    contents = configuration.ram.get((x, y), 0)
+    parameters = {f"INIT_{part:X}": (contents >> INIT_WIDTH * part) % (1 << INIT_WIDTH) for part in range(16)}
+    design.add("ram", bel.site, cell_type, nets, parameters | {"READ_MODE": read_mode, "WRITE_MODE": write_mode})
