@@ -5,13 +5,29 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from .logic import rebuild
-from .nodes import Memory, Node, Register, cone
+from .logic import TRUE, rebuild
+from .nodes import Memory, Node, Op, Register, cone
 
 
 class Edge(NamedTuple):
     clock: Node  # Any one bit.
     rising: bool = True
+
+
+EVERY_CYCLE = Edge(Register(1, name="cycle"))  # That of whichever oscillator turns out to be the fastest.
+
+
+class ClockGate(Register):
+    """Stops an oscillator, as AND(oscillator, gate). It changes only at that oscillator's falling edge."""
+
+    __slots__ = ()
+
+
+def split_gate(clock: Node) -> tuple[Node, Node]:
+    """The clock without its gate, and whether it runs."""
+    if clock.op is Op.AND and isinstance(clock.args[1], ClockGate):
+        return clock.args[0], clock.args[1]
+    return clock, TRUE
 
 
 @dataclass(frozen=True)
@@ -55,6 +71,7 @@ class Netlist:
     oscillators: dict[Register, Fraction] = field(default_factory=dict)
     updates: list[Update] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # What the user should be told.
 
     @property
     def parts(self) -> list[Update | Write]:

@@ -9,8 +9,11 @@ from .reader import CellDesign, YosysModule, read_bits
 __all__ = ["CellDesign", "YosysModule", "read_cells"]
 
 
-def read_cells(module: YosysModule, oscillators: Mapping[str, Fraction | int]) -> CellDesign:
-    """`module` is one flat module of Yosys's JSON, and `oscillators` has the hertz of each clock pin."""
-    design, carries = read_bits(module, oscillators)
+def read_cells(module: YosysModule, oscillators: Mapping[str, Fraction | int], *, latches: bool = False) -> CellDesign:
+    """`module` is one flat module of Yosys's JSON, and `oscillators` has the hertz of each clock pin.
+
+    With `latches`, a combinational loop is a latch or a ring oscillator. Without, it is refused.
+    """
+    design, carries = read_bits(module, oscillators, latches=latches)
     netlist, places = lift(design.netlist, carries)
     return CellDesign(netlist, {net: places.get(node, node) for net, node in design.nets.items()})

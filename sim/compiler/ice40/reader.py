@@ -11,8 +11,8 @@ from ..logic import FALSE, TRUE, bits, concat, mux
 from ..netlist import Netlist
 from ..nodes import Node, Op, Register, Wire, deep_recursion
 from ..passes.wires import connect_wires
-from .cell import CellPorts
-from .cells import cell_ports, place_cell
+from .cell import CellPorts, Unsettled
+from .cells import cell_ports, place_cell, settle_cells
 from .lift.carries import Carry
 
 Net = int | str  # A number, or one of the constants "0", "1", "x" and "z".
@@ -54,7 +54,9 @@ class _Driver(NamedTuple):
     enable: Node = TRUE
 
 
-def read_bits(module: YosysModule, oscillators: Mapping[str, Fraction | int]) -> tuple[CellDesign, list[Carry]]:
+def read_bits(
+    module: YosysModule, oscillators: Mapping[str, Fraction | int], *, latches: bool = False
+) -> tuple[CellDesign, list[Carry]]:
     """The design as its cells have it, with a register for each flip-flop, and its carry cells."""
     reader = _Reader(oscillators)
     with deep_recursion():
@@ -62,13 +64,14 @@ def read_bits(module: YosysModule, oscillators: Mapping[str, Fraction | int]) ->
     for name, port in module["ports"].items():
         for pin, net in _pins(name, port):
             reader.connect_pin(pin, net, port["direction"])
-    return reader.finish()
+    return reader.finish(latches)
 
 
 class _Reader:
     def __init__(self, oscillators: Mapping[str, Fraction | int]) -> None:
         self._oscillators = oscillators
         self._netlist = Netlist()
+        self._unsettled: Unsettled = []
         self._wires: dict[Net, Wire] = {}
         self._drivers: dict[Net, _Driver] = {}
         self._pulled_up: set[Net] = set()
@@ -96,7 +99,7 @@ class _Reader:
             for port, nets in connections.items()
             if port in ports.inputs or port in ports.pads
         }
-        outputs = place_cell(self._netlist, cell["type"], parameters, inputs, place)
+        outputs = place_cell(self._netlist, cell["type"], parameters, inputs, place, self._unsettled)
         for port in outputs:
             for index, net in enumerate(connections.get(port, [])[: outputs[port].width]):
                 self._drive(net, _Driver(bits(outputs[port], index, 1), outputs.get(f"{port}_ENABLE", TRUE)), place)
@@ -116,11 +119,12 @@ class _Reader:
         else:
             self._add_input(pin, net)
 
-    def finish(self) -> tuple[CellDesign, list[Carry]]:
+    def finish(self, latches: bool) -> tuple[CellDesign, list[Carry]]:
         for net, wire in self._wires.items():
             floating = self._outside.get(net, FALSE)
             level, enable = self._drivers.get(net, _Driver(floating))
             wire.driver = mux(enable, level, floating)
+        settle_cells(self._unsettled)
         states: dict[int, Node] = {
             net: driver.level
             for net, driver in self._drivers.items()
@@ -128,7 +132,7 @@ class _Reader:
         }
         # The carries' nodes pose as outputs while the wires are connected. No pin's name has a space.
         posing = {f"{number} {port}": node for number, cell in enumerate(self._carries) for port, node in cell.items()}
-        netlist = connect_wires(replace(self._netlist, outputs=self._netlist.outputs | posing))
+        netlist = connect_wires(replace(self._netlist, outputs=self._netlist.outputs | posing), latches=latches)
         carries = []
         for number, cell in enumerate(self._carries):
             a, b, carry_in, out = (netlist.outputs.pop(f"{number} {port}") for port in cell)

@@ -6,7 +6,8 @@ A clock from a flip-flop, a gate or a pin gets an edge detector. So `always @(po
     q    <= slow & ~seen ? d : q          with no edge
 
 which costs nothing until `slow` or `d` changes. A slower oscillator becomes a counter of the fastest one's
-cycles and an enable, so each of its edges comes with the next edge of the fastest.
+cycles and an enable, so each of its edges comes with the next edge of the fastest. The gate of a PLL or an internal
+oscillator that can be stopped becomes an enable too.
 """
 
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from fractions import Fraction
 from functools import cache
 
 from ..logic import FALSE, TRUE, add, and_, const, less, mux, not_, or_
-from ..netlist import Edge, Netlist, Update
+from ..netlist import EVERY_CYCLE, Edge, Netlist, Update, split_gate
 from ..nodes import Node, Op, Register, cone
 from ..trees import map_leaves
 
@@ -27,15 +28,18 @@ def reduce_clocks(netlist: Netlist) -> Netlist:
     rates = {source: hz for source, hz in netlist.oscillators.items() if source in read}
     rates = rates or netlist.oscillators or {Register(1): Fraction(1)}
     clocks = _Clocks(rates)
-    edges = {_plain(part.edge) for part in netlist.parts if part.edge}
+    edges = {_plain(part.edge)[0] for part in netlist.parts if part.edge}
     # What a gated clock samples must not have moved at the very edge that it was made from.
     is_gated = any(source in rates for source in cone(edge.clock for edge in edges if edge.clock not in rates))
 
     def moments(edge: Edge | None) -> list[Moment]:
         if edge is None:
             return [(None, TRUE)]
-        edge = _plain(edge)
-        return clocks.detected(edge) if is_gated or edge.clock not in rates else clocks.direct(edge)
+        if edge == EVERY_CYCLE:
+            return [(Edge(clocks.main), TRUE)]
+        edge, runs = _plain(edge)
+        found = clocks.detected(edge) if is_gated or edge.clock not in rates else clocks.direct(edge)
+        return [(main_edge, and_(runs, enable)) for main_edge, enable in found]
 
     updates = [
         Update(update.register, mux(enable, update.value, update.register), edge)
@@ -49,11 +53,18 @@ def reduce_clocks(netlist: Netlist) -> Netlist:
     ]
     levels = [update for source in rates for update in clocks.level(source)]  # Pruned, unless it is read as data.
     updates = _merged([*updates, *levels, *clocks.updates])
-    return replace(netlist, oscillators={clocks.main: clocks.hz}, updates=updates, writes=writes)
+    # Outputs are read after the falling edge. So a clock that only goes to a pin need not be stepped.
+    low: dict[Node, Node] = {source: FALSE for source, hz in rates.items() if hz == clocks.hz}
+    outputs = Netlist(outputs=netlist.outputs).substitute(low).outputs
+    return replace(netlist, outputs=outputs, oscillators={clocks.main: clocks.hz}, updates=updates, writes=writes)
 
 
-def _plain(edge: Edge) -> Edge:
-    return Edge(edge.clock.args[0], not edge.rising) if edge.clock.op is Op.NOT else edge
+def _plain(edge: Edge) -> tuple[Edge, Node]:
+    """Without an inverter or a gate, and whether the gate lets it through."""
+    if edge.clock.op is Op.NOT:
+        edge = Edge(edge.clock.args[0], not edge.rising)
+    clock, runs = split_gate(edge.clock)
+    return Edge(clock, edge.rising), runs
 
 
 class _Clocks:

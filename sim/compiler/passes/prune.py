@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ..logic import const, is_const
-from ..netlist import Netlist, Update, Write, reads_of, state_of
+from ..netlist import EVERY_CYCLE, Netlist, Update, Write, reads_of, state_of
 from ..nodes import Node, Op, cone
 from ..trees import leaves
 
@@ -17,7 +17,7 @@ def prune(netlist: Netlist) -> Netlist:
     while True:
         netlist, read = _without_dead_state(netlist)
         changing = {update.register for update in netlist.updates if _can_change(update)}
-        outside = {*netlist.inputs.values(), *netlist.oscillators}
+        outside = {*netlist.inputs.values(), *netlist.oscillators, EVERY_CYCLE.clock}
         fixed = {node for node in read if node.op is Op.STATE} - changing - outside
         if not fixed:
             return netlist

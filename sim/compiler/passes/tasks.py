@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..netlist import Netlist, Update, Write
+from ..netlist import ClockGate, Netlist, Update, Write
 from ..nodes import Node, Op, cone
 from .counters import Counter
 
@@ -120,8 +120,11 @@ class _Grouping:
 
 def _enable(sink: Sink) -> Node | None:
     """Registers with one enable stay together: while it is low, they cost one test between them."""
-    if isinstance(sink, Update) and sink.value.op is Op.MUX and sink.register in sink.value.args[1:]:
-        return sink.value.args[0]
+    if isinstance(sink, Update):
+        value = sink.value
+        if value.op is Op.MUX and isinstance(value.args[0], ClockGate):  # That one is nearly always high.
+            value = value.args[1]
+        return value.args[0] if value.op is Op.MUX and sink.register in value.args[1:] else None
     return sink.enable if isinstance(sink, Write) else None
 
 

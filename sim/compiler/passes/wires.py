@@ -5,21 +5,32 @@ ADD(AND(a, b), 1).
 
 A word may depend on itself though none of its bits does. In `carry = {a[2:0] & carry[2:0], cin}` all four bits
 need the low three, those need the low two, and so on down to `cin`. So inside a loop each node is asked for only
-the bits that are needed. If those lead back to the very same bits, it is a combinational loop.
+the bits that are needed. If those lead back to the very same bits, it is a combinational loop. That is refused,
+unless `latches` is set: then it is cut there, and handed to `loops`.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from ....hdl.errors import BadInput
 from ..logic import bits, concat, const, mux, rebuild, sign_extend
 from ..netlist import Netlist
-from ..nodes import Node, Op, Wire, deep_recursion
+from ..nodes import Node, Op, Register, Wire, deep_recursion
+from .loops import Cut, close_loop
 
 
-def connect_wires(netlist: Netlist) -> Netlist:
+def connect_wires(netlist: Netlist, *, latches: bool = False) -> Netlist:
+    added = Netlist(notices=list(netlist.notices))
     with deep_recursion():
-        return netlist.map_roots(_Connector().resolve)
+        connected = netlist.map_roots(_Connector(added if latches else None).resolve)
+    return replace(connected, updates=connected.updates + added.updates, notices=added.notices)
+
+
+def resolve(node: Node) -> Node:
+    """To see whether a node is a constant or a certain register. The result is not for use in a netlist."""
+    with deep_recursion():
+        return _Connector(Netlist()).resolve(node)
 
 
 def _operands(node: Node) -> Sequence[Node]:
@@ -29,7 +40,8 @@ def _operands(node: Node) -> Sequence[Node]:
 class _Connector:
     """Finds the loops with Tarjan's algorithm for strongly connected components."""
 
-    def __init__(self) -> None:
+    def __init__(self, latches: Netlist | None) -> None:
+        self._latches = latches  # Where their registers go, if they are allowed.
         self._resolved: dict[Node, Node] = {}
         self._open: dict[Node, int] = {}  # The nodes that are met but not resolved, numbered in order.
 
@@ -52,8 +64,9 @@ class _Connector:
             self._resolved[node] = new[0] if isinstance(node, Wire) else rebuild(node, new)
         elif first == number:
             members = [self._open.popitem()[0] for _ in range(len(self._open) - number)]
-            loop = _Loop(self._resolved)
-            self._resolved |= {member: loop.part(member, 0, member.width) for member in members}
+            loop = _Loop(self._resolved, may_cut=self._latches is not None)
+            found = {member: loop.part(member, 0, member.width) for member in members}
+            self._resolved |= close_loop(self._latches, loop.cuts, found) if self._latches and loop.cuts else found
             return number + 1
         return first
 
@@ -61,25 +74,37 @@ class _Connector:
 class _Loop:
     """Resolves the nodes of one loop. All else that they read is `resolved` already."""
 
-    def __init__(self, resolved: dict[Node, Node]) -> None:
-        self._resolved = resolved
+    def __init__(self, resolved: dict[Node, Node], *, may_cut: bool) -> None:
+        self._resolved, self._may_cut = resolved, may_cut
+        self._stand_ins: dict[tuple[Node, int, int], tuple[Node, str]] = {}
         self._parts: dict[tuple[Node, int, int], Node] = {}
         self._path: dict[tuple[Node, int, int], None] = {}
+
+    @property
+    def cuts(self) -> list[Cut]:
+        return [Cut(stand_in, self._parts[key], place) for key, (stand_in, place) in self._stand_ins.items()]
 
     def part(self, node: Node, low: int, width: int) -> Node:
         if node in self._resolved:
             return bits(self._resolved[node], low, width)
         key = node, low, width
         if key in self._path:
-            path = list(self._path)
-            places = [step.place for step, _, _ in path[path.index(key) :] if isinstance(step, Wire) and step.place]
-            through = ", ".join(list(dict.fromkeys(places))[:4])
-            raise BadInput(f"there is a combinational loop (through {through}); put a register in it")
+            return self._cut(node, low, width)
         if key not in self._parts:
             self._path[key] = None
             self._parts[key] = self._compute(node, low, width)
             del self._path[key]
         return self._parts[key]
+
+    def _cut(self, node: Node, low: int, width: int) -> Node:
+        key, path = (node, low, width), list(self._path)
+        places = [step.place for step, _, _ in path[path.index(key) :] if isinstance(step, Wire) and step.place]
+        if not self._may_cut:
+            through = ", ".join(list(dict.fromkeys(places))[:4])
+            raise BadInput(f"there is a combinational loop (through {through}); put a register in it")
+        if width > 1:
+            return concat([self.part(node, bit, 1) for bit in range(low, low + width)])
+        return self._stand_ins.setdefault(key, (Register(1), min(places, default="the design")))[0]
 
     def _whole(self, node: Node) -> Node:
         return self.part(node, 0, node.width)

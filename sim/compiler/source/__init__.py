@@ -4,9 +4,9 @@
 an operator (`operators`), a memory (`memories`) or one of the iCE40's cells (`instances`).
 """
 
-from .amaranth import read_amaranth
+from .amaranth import read_amaranth, read_rtlil
 from .design import SourceDesign, SourceSignal
 from .messages import Message
 from .verilog import read_verilog
 
-__all__ = ["Message", "SourceDesign", "SourceSignal", "read_amaranth", "read_verilog"]
+__all__ = ["Message", "SourceDesign", "SourceSignal", "read_amaranth", "read_rtlil", "read_verilog"]

@@ -63,6 +63,18 @@ def read_amaranth(
     return lowered
 
 
+def read_rtlil(
+    text: str, oscillators: Oscillators, files: Mapping[str, str | bytes] = {}, *, latches: bool = True
+) -> SourceDesign:
+    """What a platform's build plan holds: RTLIL with a module `top`, and the files that the design has added."""
+    modules = with_verilog(text, files) if files else parse(text)
+
+    def is_heard(cell: Cell) -> bool:
+        return cell.type == "$print" or place_of(cell.attributes).rpartition(":")[0] not in files
+
+    return lower(modules, "\\top", oscillators, {}, is_heard, latches)
+
+
 def _with_port_signals(design: Fragment, ports: Mapping[str, Value]) -> tuple[Fragment, dict[str, Value]]:
     """Amaranth takes only signals as ports, so any other value is assigned to one."""
     signals = {name: port if isinstance(port, IOPort) else Value.cast(port) for name, port in ports.items()}

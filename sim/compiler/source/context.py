@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from ..ice40.cell import Unsettled
+from ..ice40.cells import settle_cells
 from ..netlist import Netlist
 
 
@@ -10,6 +12,10 @@ class Context:
 
     def __init__(self) -> None:
         self.netlist = Netlist()
+        self.unsettled: Unsettled = []
+        self.pads: dict[
+            str, int
+        ] = {}  # The top's ports that a pin cell sits on, each with its bits that are pulled up.
         self._jobs: list[Callable[[], None]] = []
 
     def later(self, job: Callable[[], None]) -> None:
@@ -18,3 +24,4 @@ class Context:
     def finish(self) -> None:
         for job in self._jobs:
             job()
+        settle_cells(self.unsettled)

@@ -18,8 +18,8 @@ class SourceSignal(NamedTuple):
 class SourceDesign:
     """`signals` has every named signal, by its path below the top. To watch one, add it to the netlist's outputs.
 
-    A pin that can float has the outputs `name` and `name$enable`, and the input `name`, which is its level while
-    the design does not drive it.
+    A pin that can float has the outputs `name`, the level on its pad, and `name$enable`. The input `name` is its
+    level while the design does not drive it, and starts at 1 if it is pulled up.
     """
 
     netlist: Netlist

@@ -22,8 +22,13 @@ def lower_instance(context: Context, scope: Scope, cell: Cell) -> None:
             raise BadInput(f"{place}: {kind} has no port {port}; {suggest(port, widths)}")
     parameters = {name: text(value) if value[0] == '"' else number(value) for name, value in cell.parameters.items()}
 
-    # Its parameters say whether it drives a pad, and an unconnected copy shows that before any net can be read.
-    trial = place_cell(Netlist(), kind, parameters, {}, place) if ports.pads else {}
+    # Its parameters say whether it drives a pad, and a loose copy shows that before any net can be read.
+    loose = {port: Wire(widths[port]) for port in connected if port not in ports.outputs}
+    trial = place_cell(Netlist(), kind, parameters, loose, place, []) if ports.pads else {}
+    for pad in ports.pads.keys() & connected.keys():
+        if pin := scope.pin_of(connected[pad][0]):
+            pulled_up = bool(parameters.get("PULLUP")) << pin.low
+            context.pads[pin.wire] = context.pads.get(pin.wire, 0) | pulled_up
     outputs: dict[str, Wire] = {}
     for port, signal in connected.items():
         if port in ports.outputs or port in trial:
@@ -39,7 +44,7 @@ def lower_instance(context: Context, scope: Scope, cell: Cell) -> None:
             for port, signal in connected.items()
             if port not in ports.outputs
         }
-        results = place_cell(context.netlist, kind, parameters, inputs, place)
+        results = place_cell(context.netlist, kind, parameters, inputs, place, context.unsettled)
         for port, wire in outputs.items():
             wire.driver = resize(results[port], wire.width)
 

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from ....hdl.errors import BadInput, suggest
 from ..logic import const, is_const, resize
 from ..nodes import WORD, Node, Register, deep_recursion
+from ..passes.wires import connect_wires
 from .context import Context
 from .design import SourceDesign, SourceSignal
 from .instances import lower_instance
@@ -42,15 +44,31 @@ def lower(
     oscillators: Oscillators,
     inits: Mapping[str, int],
     is_heard: Callable[[Cell], bool],
+    latches: bool = False,
 ) -> SourceDesign:
-    """`inits` has what inputs start at, if not 0. Of the cells that print and check, only those heard are lowered."""
+    """`inits` has what inputs start at, if not 0. Of the cells that print and check, only those heard are lowered.
+
+    With `latches`, combinational loops become latches and ring oscillators. Without, the `wires` pass refuses them.
+    """
     top = modules[top_name]
     try:
         with deep_recursion(FRAMES_A_WIRE * MOST_WIRES):
             _check_size(modules, top)
-            return _Lowering(modules, is_heard).design(top, oscillators, inits)
+            design = _Lowering(modules, is_heard).design(top, oscillators, inits)
+            return _with_latches(design) if latches else design
     except RecursionError:
         raise BadInput("the design's logic is too deep to emulate; put registers in its longest path") from None
+
+
+def _with_latches(design: SourceDesign) -> SourceDesign:
+    """The signals pose as outputs, so that they see the same latches. No port's name has a space."""
+    posing = {f"signal {number}": signal.node for number, signal in enumerate(design.signals.values())}
+    netlist = connect_wires(replace(design.netlist, outputs=design.netlist.outputs | posing), latches=True)
+    signals = {
+        path: signal._replace(node=netlist.outputs.pop(name))
+        for name, (path, signal) in zip(posing, design.signals.items(), strict=True)
+    }
+    return SourceDesign(netlist, signals, design.messages)
 
 
 def _check_size(modules: Mapping[str, Module], top: Module) -> None:
@@ -102,7 +120,7 @@ class _Lowering:
                 f"{place_of(declaration.attributes)}: the port {name} has {width} bits, "
                 f"but a {'clock has one' if hz else f'port has at most {WORD}'}"
             )
-        outside = Register(width, init % (1 << width), name)
+        outside = Register(width, init % (1 << width) | (0 if hz else self._context.pads.get(wire, 0)), name)
 
         def own(reading: Reading) -> Node:
             return net.read(0, width, reading) or const(0 if reading is LEVEL else -1, width)
@@ -111,7 +129,7 @@ class _Lowering:
             return overlay(outside, own(LEVEL), own(DRIVEN))
 
         # The design reads a pin through this net, unless it is a plain output.
-        if declaration.direction != "output":
+        if declaration.direction != "output" or wire in self._context.pads:
             pin = scope.pins[wire] = Net(declaration)
             pin.drivers.append(Piece(0, width, firm_driver(width, seen, declaration.attributes)))
 
@@ -123,7 +141,7 @@ class _Lowering:
             elif not always:
                 netlist.inputs[name] = outside
             if not never or declaration.direction == "output":
-                netlist.outputs[name] = own(LEVEL)
+                netlist.outputs[name] = seen()
                 if not always:
                     netlist.outputs[f"{name}$enable"] = driven
 
@@ -173,6 +191,7 @@ class _Lowering:
             inside = [Chunk(wire, 0, declaration.width)]
             if not outside:
                 continue
+            child.ports[wire] = parent, outside
             if declaration.direction == "output":
                 parent.drive(outside, _connection(child, inside, width_of(outside), cell.attributes))
                 continue

@@ -9,14 +9,14 @@ where the source says that it does not matter, and a multiplexer then drops that
 """
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..logic import and_, bits, concat, const, mux, not_, or_
 from ..nodes import Node, Wire
-from .rtlil import Attributes, Bits, Chunk, Declaration, Module, number, ones_of, place_of
+from .rtlil import Attributes, Bits, Chunk, Declaration, Module, cut, number, ones_of, place_of, width_of
 
 
 class Reading(Enum):
@@ -155,6 +155,7 @@ class Scope:
         self.module, self.path = module, path
         self.nets = {name: Net(declaration) for name, declaration in module.wires.items()}
         self.inouts: dict[str, tuple[Scope, list[Chunk]]] = {}  # Ports that are the parent's bits, one by one.
+        self.ports: dict[str, tuple[Scope, Bits]] = {}  # What each is connected to in the parent.
         self.pins: dict[str, Net] = {}  # What is seen on each port of the top that the world may drive.
 
     def drive(self, target: Bits, driver: Driver, offset: int = 0) -> None:
@@ -165,6 +166,27 @@ class Scope:
             elif chunk.wire and chunk.width:
                 self.nets[chunk.wire].drivers.append(Piece(chunk.low, chunk.width, driver, offset))
             offset += chunk.width
+
+    def pin_of(self, bit: Chunk) -> Chunk | None:
+        """The bit of a port of the top that this is plainly wired to."""
+        wired = [Chunk(bit.wire, bit.low, 1)] if bit.wire else []
+        for wire, low, *_ in wired:
+            if wire in self.ports:
+                parent, outside = self.ports[wire]
+                return parent.pin_of(cut(outside, low, 1)[0]) if low < width_of(outside) else None
+            if not self.path and self.nets[wire].declaration.direction:
+                return Chunk(wire, low, 1)
+            wired += [other for other in self._joined_to(wire, low) if other.wire and other not in wired]
+        return None
+
+    def _joined_to(self, wire: str, low: int) -> Iterator[Chunk]:
+        for target, value in self.module.connections:
+            for near, far in (target, value), (value, target):
+                offset = 0
+                for chunk in near:
+                    if chunk.wire == wire and 0 <= low - chunk.low < chunk.width:
+                        yield from cut(far, offset + low - chunk.low, 1)
+                    offset += chunk.width
 
     def read(self, signal: Bits, reading: Reading) -> Node | None:
         if len(signal) == 1:

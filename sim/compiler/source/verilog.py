@@ -28,11 +28,13 @@ def read_verilog(
     top: str | None = None,
     defines: Mapping[str, str | int] = {},
     parameters: Mapping[str, str | int] = {},
+    latches: bool = False,
     progress: Progress = quietly,
 ) -> SourceDesign:
     """Included files and those of `$readmemh` are looked for in the current folder, and then beside the source.
 
     `oscillators` has the hertz of the ports that are free-running clocks, and `parameters` are the top module's.
+    With `latches`, a combinational loop is a latch or a ring oscillator.
     """
     for name in [*defines, *parameters, *([top] if top else [])]:
         if not re.fullmatch(r"[A-Za-z_][\w$]*", name, re.ASCII):
@@ -53,7 +55,9 @@ def read_verilog(
         top_module = modules[f"\\{HOLDER}"].cells[0].type
     if top_module not in modules:
         raise BadInput(f"the Verilog has no module {top}")
-    return lower(modules, top_module, oscillators, inits={}, is_heard=lambda cell: False)
+    return lower(
+        modules, top_module, oscillators, inits={}, is_heard=lambda cell: cell.type == "$print", latches=latches
+    )
 
 
 def with_verilog(rtlil: str, files: Mapping[str, str | bytes]) -> dict[str, Module]:

@@ -1,8 +1,9 @@
-"""The pins and the global buffers."""
+"""The pins, the LED driver and the global buffers."""
 
+from dataclasses import replace
 from enum import IntEnum
 
-from ...logic import FALSE, TRUE, mux, not_
+from ...logic import FALSE, TRUE, all_of, and_, const, mux, not_
 from ...netlist import Edge, Update
 from ...nodes import Node, Register
 from ..cell import Cell, CellPorts, Model, Outputs
@@ -39,7 +40,9 @@ def _registered(cell: Cell, port: str, clock: str) -> Node:
 
 def _level(cell: Cell, level: Level) -> Node:
     if level is Level.DOUBLE_RATE:
-        raise cell.refusal("its output is double-rate")
+        first, second = _registered(cell, "D_OUT_0", "OUTPUT_CLK"), _at_other_edge(cell, "D_OUT_1", "OUTPUT_CLK")
+        clock = cell.input("OUTPUT_CLK")
+        return mux(not_(clock) if cell.number("NEG_TRIGGER", 1) else clock, first, second)
     if level is Level.DIRECT:
         return cell.input("D_OUT_0")
     state = _registered(cell, "D_OUT_0", "OUTPUT_CLK")
@@ -52,26 +55,54 @@ def _enable(cell: Cell, drive: Drive) -> Node:
     return TRUE if drive is Drive.ALWAYS else cell.input("OUTPUT_ENABLE")
 
 
-def _second_input(cell: Cell) -> Node:
-    """The pad at the clock's other edge, if the clock was enabled at the edge before."""
-    edge = Edge(cell.input("INPUT_CLK"), rising=not cell.number("NEG_TRIGGER", 1))
+def _at_other_edge(cell: Cell, port: str, clock: str) -> Node:
+    """The port at the clock's other edge, if the clock was enabled at the edge before."""
+    edge = Edge(cell.input(clock), rising=not cell.number("NEG_TRIGGER", 1))
     enabled, state = Register(1, name=cell.place), Register(1, name=cell.place)
     cell.netlist.updates += [
         Update(enabled, cell.input("CLOCK_ENABLE", default=1), edge),
-        Update(state, mux(enabled, cell.input("PACKAGE_PIN"), state), Edge(edge.clock, not edge.rising)),
+        Update(state, mux(enabled, cell.input(port), state), Edge(edge.clock, not edge.rising)),
     ]
     return state
 
 
+def _latched(cell: Cell, level: Node) -> Node:
+    held = Register(1, name=cell.place)
+    passed = mux(cell.input("LATCH_INPUT_VALUE"), held, level)
+    cell.netlist.updates.append(Update(held, passed, None))
+    return passed
+
+
 def _pin(cell: Cell) -> Outputs:
     pin_type = cell.number("PIN_TYPE", 6)
-    if pin_type & LATCHED_INPUT and cell.input("LATCH_INPUT_VALUE") is not FALSE:
-        raise cell.refusal("its input is latched")
     seen = cell.input("PACKAGE_PIN") if pin_type & DIRECT_INPUT else _registered(cell, "PACKAGE_PIN", "INPUT_CLK")
-    outputs = {"D_IN_0": seen, "D_IN_1": _second_input(cell)}
+    if pin_type & LATCHED_INPUT:
+        seen = _latched(cell, seen)
+    outputs = {"D_IN_0": seen, "D_IN_1": _at_other_edge(cell, "PACKAGE_PIN", "INPUT_CLK")}
     if drive := Drive(pin_type >> 4):
         outputs["PACKAGE_PIN"] = _level(cell, Level(pin_type >> 2 & 3))
         outputs["PACKAGE_PIN_ENABLE"] = _enable(cell, drive)
+    return outputs
+
+
+def _open_drain_pin(cell: Cell) -> Outputs:
+    """A pin that floats in place of driving high. Its ports' names have no underscores."""
+    names = {port.replace("_", ""): port for port in _INPUTS | _PAD}
+    plain = _pin(replace(cell, inputs={names[port]: node for port, node in cell.inputs.items()}))
+    outputs = {"DIN0": plain["D_IN_0"], "DIN1": plain["D_IN_1"]}
+    if "PACKAGE_PIN" in plain:
+        outputs["PACKAGEPIN"] = FALSE
+        outputs["PACKAGEPIN_ENABLE"] = and_(plain["PACKAGE_PIN_ENABLE"], not_(plain["PACKAGE_PIN"]))
+    return outputs
+
+
+def _led_driver(cell: Cell) -> Outputs:
+    """Each pad sinks its LED's current or floats. Any current but none counts the same."""
+    outputs = {}
+    for pad in _LED_PADS:
+        has_current = const(cell.binary(f"{pad}_CURRENT", 6) != 0, 1)
+        outputs[pad] = FALSE
+        outputs[f"{pad}_ENABLE"] = all_of([has_current, *map(cell.input, ["CURREN", "RGBLEDEN", f"{pad}PWM"])])
     return outputs
 
 
@@ -91,8 +122,13 @@ _INPUTS = dict.fromkeys(
     ["LATCH_INPUT_VALUE", "CLOCK_ENABLE", "INPUT_CLK", "OUTPUT_CLK", "OUTPUT_ENABLE", "D_OUT_0", "D_OUT_1"], 1
 )
 _OUTPUTS, _GLOBAL, _PAD = {"D_IN_0": 1, "D_IN_1": 1}, {"GLOBAL_BUFFER_OUTPUT": 1}, {"PACKAGE_PIN": 1}
+_OPEN_DRAIN = CellPorts(*({port.replace("_", ""): 1 for port in ports} for ports in (_INPUTS, _OUTPUTS, _PAD)))
+_LED_PADS = {"RGB0": 1, "RGB1": 1, "RGB2": 1}
+_LED_INPUTS = dict.fromkeys(["CURREN", "RGBLEDEN", "RGB0PWM", "RGB1PWM", "RGB2PWM"], 1)
 
 MODELS = {
+    "SB_IO_OD": Model(_OPEN_DRAIN, _open_drain_pin),
+    "SB_RGBA_DRV": Model(CellPorts(_LED_INPUTS, {}, _LED_PADS), _led_driver),
     "SB_IO": Model(CellPorts(_INPUTS, _OUTPUTS, _PAD), _pin),
     "SB_GB_IO": Model(CellPorts(_INPUTS, _OUTPUTS | _GLOBAL, _PAD), _global_pin),
     "SB_GB": Model(CellPorts({"USER_SIGNAL_TO_GLOBAL_BUFFER": 1}, _GLOBAL), _global_buffer),
