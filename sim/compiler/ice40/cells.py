@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from ....hdl.errors import BadInput
 from ..netlist import Netlist
 from ..nodes import Node
-from .cell import Cell, CellPorts, Outputs, Unsettled
+from .cell import Cell, CellPorts, Model, Outputs, Unsettled
 from .models import block_ram, clocks, logic_cell, multiplier, pins, pll, spram, warm_boot
 
 FAMILIES = logic_cell, block_ram, pins, clocks, pll, spram, multiplier, warm_boot
-MODELS = {cell_type: model for family in FAMILIES for cell_type, model in family.MODELS.items()}
+MODELS: dict[str, Model] = {cell_type: model for family in FAMILIES for cell_type, model in family.MODELS.items()}
 
 
 def cell_ports(cell_type: str) -> CellPorts | None:

@@ -13,9 +13,7 @@ class Context:
     def __init__(self) -> None:
         self.netlist = Netlist()
         self.unsettled: Unsettled = []
-        self.pads: dict[
-            str, int
-        ] = {}  # The top's ports that a pin cell sits on, each with its bits that are pulled up.
+        self.pads: dict[str, int] = {}  # The top's ports that pin cells sit on, with their pulled-up bits.
         self._jobs: list[Callable[[], None]] = []
 
     def later(self, job: Callable[[], None]) -> None:

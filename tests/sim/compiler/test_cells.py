@@ -212,7 +212,7 @@ def test_pins_are_named_by_their_declared_index():
     ("cells", "words"),
     [
         ([("SB_I2C", {}, {})], ["SB_I2C (cell cell0)", "no model"]),
-        ([("SB_IO", {"PIN_TYPE": 3}, {"LATCH_INPUT_VALUE": 10})], ["SB_IO (cell cell0)", "latched"]),
+        ([("SB_PLL40_CORE", {"TEST_MODE": 1}, {})], ["SB_PLL40_CORE (cell cell0)", "TEST_MODE"]),
         ([("SB_LUT4", {}, {"O": 11}), ("SB_DFF", {}, {"Q": 11})], ["driven by both", "cell0", "cell1"]),
         (
             [

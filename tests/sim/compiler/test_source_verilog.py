@@ -130,7 +130,7 @@ def test_includes_tables_defines_and_parameters():
         source, "my rtl/top.v", top="top", defines={"GIVEN": 100}, parameters={"FILE": "here; too.hex", "N": -2}
     )
     chip = Chip(design.netlist)
-    assert [chip.get(name) for name in chip.outputs] == [121, 0x43, 254, 1]
+    assert [chip.get(name) for name in ("a", "b", "c", "below")] == [121, 0x43, 254, 1]
 
 
 def test_signals_have_paths_signs_and_the_names_of_enums():

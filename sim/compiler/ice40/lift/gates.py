@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...logic import bits, mux, not_
-from ...netlist import Netlist, Update
+from ...netlist import ClockGate, Netlist, Update
 from ...nodes import Node, Op, cone
 
 _GATES = (Op.NOT, Op.AND, Op.OR, Op.XOR, Op.MUX)
@@ -41,7 +41,7 @@ def flip_flops_of(netlist: Netlist) -> FlipFlops:
     for update in sorted(netlist.updates, key=lambda update: update.edge is not None):
         if update.register.width == 1:
             updates[update.register].append(update)
-    return {register: own for register, own in updates.items() if own[-1].edge}
+    return {register: own for register, own in updates.items() if own[-1].edge and not isinstance(register, ClockGate)}
 
 
 def simulate(node: Node, levels: Mapping[Node, int]) -> int:

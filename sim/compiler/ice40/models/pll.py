@@ -85,7 +85,7 @@ class _Pll:
         fed_back = Fraction(cell.number("DIVF", 7) + 1, cell.number("DIVR", 4) + 1)
         match self._path:
             case "SIMPLE":
-                return fed_back / 2 ** cell.number("DIVQ", 3)
+                return fed_back / (1 << cell.number("DIVQ", 3))
             case "PHASE_AND_DELAY":
                 return fed_back * _divisor(cell, "SHIFTREG_0deg")
             case "EXTERNAL":
