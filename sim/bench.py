@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from inspect import Parameter, signature
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +15,7 @@ from ..hdl.panel.controls import as_typed
 from ..hdl.parts.timer import TimeModel
 from ..hdl.writing import warn
 from .engines.engine import Progress, open_engine
+from .waiting import wait_until
 from .waves.waveform import Recorder, VcdFile
 
 LONGEST_SETTLING_MS = 3_600_000
@@ -99,13 +99,10 @@ class Bench(Mapping[str, Reading]):
     def until(self, condition: Callable[..., object], timeout_ms: int = 5000) -> int:
         """Wait until `condition()`, or `condition(bench)`, holds. Returns the milliseconds that it took."""
         _check_ms("timeout_ms", timeout_ms)
-        needs_bench = any(it.default is Parameter.empty for it in signature(condition).parameters.values())
-        start = self.now
-        while not (condition(self) if needs_bench else condition()):
-            if self.now - start >= timeout_ms:
-                raise TimeoutError(f"the condition did not hold within {timeout_ms} ms:\n{self.screen}")
-            self._engine.wait(1)
-        return self.now - start
+        waited = wait_until(condition, self, lambda: self._engine.wait(1), timeout_ms)
+        if waited is None:
+            raise TimeoutError(f"the condition did not hold within {timeout_ms} ms:\n{self.screen}")
+        return waited
 
     @property
     def now(self) -> int:

@@ -14,9 +14,10 @@ from .flash import flash
 from .info import boards, info, list_machines
 from .play import play
 from .prove import prove
+from .run import run
 from .solve import solve
 
-COMMANDS = [list_machines, info, play, build, flash, export, prove, solve, boards, doctor]
+COMMANDS = [list_machines, info, play, run, build, flash, export, prove, solve, boards, doctor]
 
 
 @click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,6 +1,7 @@
 """Passes on what a running design prints, and stops at an assertion that fails."""
 
 import sys
+from collections.abc import Callable
 
 from ...hdl.errors import Failure
 from ..compiler.chip import Chip
@@ -12,6 +13,7 @@ class Listener:
 
     def __init__(self, messages: list[Message], chip: Chip) -> None:
         self._chip = chip
+        self.say: Callable[[str], object] = lambda text: sys.stderr.write(text)  # A live view has a place of its own.
         self._counts = dict.fromkeys(messages, 0)
 
     def restart(self) -> None:
@@ -25,4 +27,4 @@ class Listener:
             text = "".join(char for char in message.text(self._chip.get) if char.isprintable() or char in "\n\t")
             if message.kind != "print":
                 raise Failure(f"{message.place}: an {message.kind} has failed" + (f": {text.strip()}" if text else ""))
-            sys.stderr.write(text)
+            self.say(text)

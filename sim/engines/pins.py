@@ -1,6 +1,5 @@
 """An emulated chip as seen at its pins, and the serial line to it."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol, TypeVar
@@ -12,6 +11,7 @@ from ..compiler.logic import bits, concat
 from ..compiler.netlist import Netlist
 from ..compiler.nodes import Node, Register
 from ..compiler.passes.wires import connect_wires
+from ..uart import Receiver, Sender
 
 T = TypeVar("T")
 WORD = 32
@@ -61,26 +61,17 @@ class PinLine:
     name = "the emulated chip"
 
     def __init__(self, chip: Pins, rx: str, tx: str, clock_hz: int, baud: int) -> None:
-        self._chip, self._cycles_per_ms, self._bit = chip, clock_hz // 1000, clock_hz / baud
+        self._chip, self._cycles_per_ms = chip, clock_hz // 1000
+        self._sender, self._receiver = Sender(clock_hz / baud), Receiver(clock_hz / baud)
         self._rx, self._tx = divmod(chip.inputs.index(rx), WORD), divmod(chip.outputs.index(tx), WORD)
         self.cycle = 0
         # Gets each run's first cycle, its stimulus and its events.
         self.watch: Callable[[int, list[Event], Log], None] | None = None
         self._levels = [0] * (len(chip.inputs) // WORD + 1)
-        self._sending: deque[tuple[int, int]] = deque([(0, 1)])  # The edges still to come on rx.
-        self._free_at = self._bit
-        self._tx_cycles = self._tx_levels = np.zeros(1, int)
+        self.drive(rx, 1)
 
     def write(self, data: bytes) -> None:
-        start = max(self._free_at, self.cycle)
-        for byte in data:
-            frame, level = 1 << 9 | byte << 1, 1
-            for bit in range(10):
-                if frame >> bit & 1 != level:
-                    level ^= 1
-                    self._sending.append((round(start + bit * self._bit), level))
-            start += 10 * self._bit
-        self._free_at = start
+        self._sender.write(data, self.cycle)
 
     def drive(self, pin: str, level: int) -> None:
         """Set one of the other inputs."""
@@ -94,37 +85,19 @@ class PinLine:
         start, end = self.cycle, self.cycle + ms * self._cycles_per_ms
         stimulus = [(0, word, levels) for word, levels in enumerate(self._levels)]
         word, bit = self._rx
-        while self._sending and self._sending[0][0] < end:
-            cycle, level = self._sending.popleft()
+        for cycle, level in self._sender.edges_before(end):
             self._levels[word] = self._levels[word] & ~(1 << bit) | level << bit
             stimulus.append((cycle - start, word, self._levels[word]))
         events = self._chip.run(end - start, stimulus)
         if self.watch:
             self.watch(start, stimulus, events)
         self.cycle = end
-        return self._decode(events, start)
+        word, bit = self._tx
+        events = events[events[:, 1] == word]
+        return self._receiver.read(events[:, 0] + start, events[:, 2] >> bit & 1, end)
 
     def clock_ms(self) -> float:
         return self.cycle / self._cycles_per_ms
 
     def close(self) -> None:
         pass
-
-    def _decode(self, events: Log, start: int) -> bytes:
-        """Samples each bit in its middle. The edges of a byte that is not yet whole wait for the next call."""
-        word, bit = self._tx
-        events = events[events[:, 1] == word]
-        levels = np.concatenate([self._tx_levels, events[:, 2] >> bit & 1])
-        edges = np.flatnonzero(np.diff(levels, prepend=-1))
-        cycles, levels = np.concatenate([self._tx_cycles, events[:, 0] + start])[edges], levels[edges]
-        falls = np.flatnonzero(levels[1:] == 0) + 1
-        stops = cycles[falls] + 9.5 * self._bit
-        following = np.searchsorted(cycles[falls], stops).tolist()
-        starts, at, whole = [], 0, np.searchsorted(stops, self.cycle).item()
-        while at < whole:
-            starts.append(at)
-            at = following[at]
-        kept = falls[at] - 1 if at < len(falls) else -1
-        self._tx_cycles, self._tx_levels = cycles[kept:], levels[kept:]
-        middles = cycles[falls[starts], None] + np.arange(1.5, 9) * self._bit
-        return np.packbits(levels[np.searchsorted(cycles, middles) - 1], axis=1, bitorder="little").tobytes()

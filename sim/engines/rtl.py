@@ -13,7 +13,7 @@ from ...hdl.panel import Grid, Machine, Raw, Scalar
 from ...hdl.parts.timer import CYCLES_PER_MS
 from ..compiler.chip import Chip, Event, Log
 from ..compiler.source import read_amaranth
-from ..waves.traces import Tracer, panel_ports
+from ..waves.machine_traces import MachineTracer, panel_ports
 from ..waves.waveform import Recorder
 from .messages import Listener
 from .rig import Goal, Rig
@@ -34,7 +34,7 @@ class RtlEngine:
         for name, register in design.netlist.inputs.items():  # An indicator that nothing drives is an input.
             if name.startswith("panel."):
                 design.netlist.outputs.setdefault(name, register)
-        self._tracer = Tracer(machine, design, ("kiosk", "cabinet", "machine"), recorders) if recorders else None
+        self._tracer = MachineTracer(machine, design, ("kiosk", "cabinet", "machine"), recorders) if recorders else None
         self._grids = {name: grid for name, grid in machine.panel.indicators.items() if isinstance(grid, Grid)}
         self._traces_grids = bool(recorders and self._grids)
         stops = ["finished", *(message.count for message in design.messages), *["moment"] * self._traces_grids]

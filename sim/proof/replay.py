@@ -10,7 +10,7 @@ from ...hdl.parts.timer import CYCLES_PER_MS
 from ..compiler.chip import Chip
 from ..compiler.nodes import WORD
 from ..compiler.source import read_amaranth
-from ..waves.traces import Tracer, panel_ports
+from ..waves.machine_traces import MachineTracer, panel_ports
 from ..waves.waveform import Recorder
 from .checker import Play
 from .models import Model, Timing
@@ -54,7 +54,7 @@ class Replay:
         if recorders:
             first = {"claim_broken": design.signals[("goal",)]}
             scope = "design", "harness", "machine"
-            self._tracer = Tracer(machine, design, scope, recorders, first=first, grids=False)
+            self._tracer = MachineTracer(machine, design, scope, recorders, first=first, grids=False)
         self._chip = Chip(design.netlist, stop_on=["goal"])
         if self._tracer:
             self._tracer.start(self._chip)

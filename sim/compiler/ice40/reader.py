@@ -26,6 +26,10 @@ class YosysPort(TypedDict):
     upto: NotRequired[int]
 
 
+class YosysNet(TypedDict):
+    bits: list[Net]
+
+
 class YosysCell(TypedDict):
     type: str
     parameters: dict[str, str | int]
@@ -35,6 +39,7 @@ class YosysCell(TypedDict):
 class YosysModule(TypedDict):
     ports: dict[str, YosysPort]
     cells: dict[str, YosysCell]
+    netnames: NotRequired[dict[str, YosysNet]]
 
 
 @dataclass
@@ -62,7 +67,7 @@ def read_bits(
     with deep_recursion():
         reader.place_all(module["cells"])
     for name, port in module["ports"].items():
-        for pin, net in _pins(name, port):
+        for pin, net in pins_of(name, port):
             reader.connect_pin(pin, net, port["direction"])
     return reader.finish(latches)
 
@@ -172,7 +177,7 @@ class _Reader:
         self._outside.setdefault(net, register)
 
 
-def _pins(name: str, port: YosysPort) -> Iterator[tuple[str, Net]]:
+def pins_of(name: str, port: YosysPort) -> Iterator[tuple[str, Net]]:
     nets = port["bits"][::-1] if port.get("upto") else port["bits"]
     for index, net in enumerate(nets, port.get("offset", 0)):
         yield f"{name}[{index}]" if len(nets) > 1 else name, net

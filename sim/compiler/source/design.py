@@ -25,3 +25,4 @@ class SourceDesign:
     netlist: Netlist
     signals: dict[tuple[str, ...], SourceSignal]
     messages: list[Message]
+    pins: dict[str, list[str]]  # The name of each bit of each port, the lowest first.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from ....hdl.errors import BadInput, suggest
+from ....hdl.errors import BadInput
 from ..logic import const, is_const, resize
 from ..nodes import WORD, Node, Register, deep_recursion
 from ..passes.wires import connect_wires
@@ -68,7 +68,7 @@ def _with_latches(design: SourceDesign) -> SourceDesign:
         path: signal._replace(node=netlist.outputs.pop(name))
         for name, (path, signal) in zip(posing, design.signals.items(), strict=True)
     }
-    return SourceDesign(netlist, signals, design.messages)
+    return replace(design, netlist=netlist, signals=signals)
 
 
 def _check_size(modules: Mapping[str, Module], top: Module) -> None:
@@ -96,9 +96,6 @@ class _Lowering:
         scope = Scope(top, ())
         self._add_module(scope)
         ports = {source_name(wire): wire for wire, net in scope.nets.items() if net.declaration.direction}
-        for name in oscillators:
-            if name not in ports:
-                raise BadInput(f"the design has no clock port {name}; {suggest(name, ports)}")
         # Every pin must be known before anything is read.
         connections = [
             self._add_port(scope, wire, inits.get(name, 0), oscillators.get(name))
@@ -109,7 +106,8 @@ class _Lowering:
         for connect in connections:
             connect()
         self._context.finish()
-        return SourceDesign(self._context.netlist, signals, self._messages)
+        pins = {name: top.wires[wire].bit_names(name) for name, wire in ports.items() if top.wires[wire].width}
+        return SourceDesign(self._context.netlist, signals, self._messages, pins)
 
     def _add_port(self, scope: Scope, wire: str, init: int, hz: Fraction | int | None) -> Callable[[], None]:
         """Returns what connects it to the netlist."""

@@ -25,6 +25,13 @@ class Declaration(NamedTuple):
     direction: str  # Of a port: input, output or inout.
     signed: bool
     attributes: Attributes
+    offset: int = 0  # The lowest index, which is that of the top bit if it is `upto`, as in [0:7].
+    upto: bool = False
+
+    def bit_names(self, name: str) -> list[str]:
+        """As a pin file has them, the lowest bit first."""
+        indices = range(self.offset, self.offset + self.width)
+        return [f"{name}[{index}]" for index in indices[:: -1 if self.upto else 1]] if self.width > 1 else [name]
 
 
 class MemoryDeclaration(NamedTuple):
@@ -254,4 +261,5 @@ def _option(words: list[str], name: str, default: int) -> int:
 
 def _declaration(words: list[str], attributes: Attributes) -> Declaration:
     direction = "input" if "input" in words else "output" if "output" in words else "inout" if "inout" in words else ""
-    return Declaration(_option(words, "width", 1), direction, "signed" in words, attributes)
+    width, offset = _option(words, "width", 1), _option(words, "offset", 0)
+    return Declaration(width, direction, "signed" in words, attributes, offset, "upto" in words)

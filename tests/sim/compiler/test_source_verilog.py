@@ -151,7 +151,6 @@ def test_signals_have_paths_signs_and_the_names_of_enums():
             "module top(input clk, a, b, output reg y);\nalways @(posedge a, posedge b) y <= ~y;\nendmodule",
             "v:2: no fl",
         ),
-        ("module top(input clock, output y); assign y = 1; endmodule", "no clock port clk; did you mean clock"),
         ("module top(input clk, output [64:0] y); assign y = 1; endmodule", "y has 65 bits"),
         ("module a(output y); assign y = 1; endmodule module b(output y); assign y = 1; endmodule", "a or b"),
         ("", "no top module"),

@@ -1,0 +1,77 @@
+"""`run`."""
+
+import re
+from math import isfinite
+from typing import Any
+
+import click
+
+from ...hdl.errors import BadInput
+from ...hdl.writing import warn
+from ..terminal.messages import progress
+from .options import FILE, takes_design
+
+SEND_FROM_MS, SEND_GAP_MS = 10, 1
+ESCAPES = {b"r": b"\r", b"n": b"\n", b"t": b"\t", b"e": b"\x1b", b"0": b"\0", b"\\": b"\\"}
+
+
+def _levels(pins: tuple[str, ...]) -> dict[str, int]:
+    levels = {}
+    for pin in pins:
+        name, _, level = (part.strip() for part in pin.rpartition("="))
+        if not name or level not in ("0", "1"):
+            raise BadInput(f"--pin takes NAME=0 or NAME=1, not {pin!r}")
+        levels[name] = int(level)
+    return levels
+
+
+def _unescaped(text: str) -> bytes:
+    def byte(escape: re.Match[bytes]) -> bytes:
+        if len(escape[1]) == 3:
+            return bytes.fromhex(escape[1][1:].decode())
+        if escape[1] not in ESCAPES:
+            raise BadInput(rf"--send knows \r, \n, \t, \e, \0, \\ and \xNN, but not \{escape[1].decode('latin-1')}")
+        return ESCAPES[escape[1]]
+
+    return re.sub(rb"\\(x[0-9A-Fa-f]{2}|.?)", byte, text.encode(errors="surrogateescape"))
+
+
+@click.command()
+@takes_design
+@click.option("--engine", default="rtl", metavar="rtl|gates", help="Run the source, or synthesise it first.")
+@click.option("--baud", type=click.IntRange(min=1), help="Of the serial line.  [default: 115200, or a machine's own]")
+@click.option("--pin", "pins", multiple=True, metavar="NAME=0|1", help="Hold an input at a level.")
+@click.option("--vcd", type=FILE, help="Record the pins and the design's signals.")
+@click.option("--ms", type=click.FloatRange(min=0), metavar="N", help="Run flat out for so long, print and stop.")
+@click.option("--send", metavar="TEXT", help=r"With --ms: type this from 10 ms on. It takes \r and \xNN.")
+@click.option("--json", "as_json", is_flag=True, help="With --ms: print the serial output and the pins as JSON.")
+def run(
+    files: tuple[str, ...], pins: tuple[str, ...], ms: float | None, send: str | None, as_json: bool, **how: Any
+) -> None:
+    """Run Verilog, Amaranth or a bitstream on a virtual board."""
+    from ...sim import VirtualBoard
+    from ..terminal import outcome
+
+    if ms is None and (send is not None or as_json):
+        raise BadInput("--send and --json go with --ms, which says for how long to run")
+    if ms is not None and not isfinite(ms):
+        raise BadInput(f"--ms takes a number of milliseconds, not {ms}")
+    typed = _unescaped(send or "")
+    with progress(quiet=True) as step:
+        board = VirtualBoard(*files, pins=_levels(pins), progress=step, **how)
+    with board:
+        if ms is None:
+            raise BadInput("run needs --ms")
+        for notice in board.notices:
+            warn(notice)
+        if typed and not board.has_serial:
+            warn("the design does not use the serial line, so --send does nothing")
+        board.wait(min(ms, SEND_FROM_MS))
+        board.send(typed, gap_ms=SEND_GAP_MS)
+        board.wait(max(0, ms - SEND_FROM_MS))
+        if board.ended:
+            warn(f"the run has ended: {board.ended}")
+    if as_json:
+        click.echo(outcome.as_json(board))
+    else:
+        outcome.print_outcome(board)
