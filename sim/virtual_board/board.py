@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Self
 
 from ...boards.catalogue import BOARDS, find_board
-from ...boards.toolchain.families import ICE40
 from ...boards.toolchain.build import AmaranthProject
+from ...boards.toolchain.families import ICE40
 from ...boards.toolchain.project import open_project
 from ...boards.toolchain.tools import Progress, quietly
 from ...hdl.errors import BadInput, suggest

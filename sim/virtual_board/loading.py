@@ -78,7 +78,9 @@ def _from_cells(module: YosysModule, clocks: dict[str, Fraction], *, named: bool
     signals = {}
     for name, wire in module.get("netnames", {}).items() if named else ():
         if not re.search(r"\$|_SB_", name) and all(net in cells.nets for net in wire["bits"]):
-            signals[tuple(name.split("."))] = SourceSignal(concat(cells.nets[net] for net in wire["bits"]), False, {})
+            signals[tuple(name.split("."))] = SourceSignal(
+                concat(cells.nets[int(net)] for net in wire["bits"]), False, {}
+            )
     return LoadedDesign(cells.netlist, ports, signals)
 
 

@@ -32,7 +32,7 @@ def shuffle_ram(netlist: Netlist, data: Node, write: Write, shuffle: list[int], 
         lanes = bits_of(word)
         return concat(lanes[column] for column in shuffle)
 
-    old = np.array(write.memory.contents)
+    old = np.array(write.memory.contents, dtype=np.int64)
     contents = sum((old >> column & 1) << index for index, column in enumerate(shuffle))
     memory = Memory(data.width, write.memory.address_width, np.asarray(contents).tolist())
     register = Register(data.width)
