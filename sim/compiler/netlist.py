@@ -18,7 +18,7 @@ EVERY_CYCLE = Edge(Register(1, name="cycle"))  # That of whichever oscillator tu
 
 
 class ClockGate(Register):
-    """Stops an oscillator, as AND(oscillator, gate). It changes only at that oscillator's falling edge."""
+    """Stops an oscillator, as AND(oscillator, gate). It never changes while the oscillator is high."""
 
     __slots__ = ()
 

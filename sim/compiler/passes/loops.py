@@ -17,7 +17,7 @@ from ..netlist import EVERY_CYCLE, Netlist, Update
 from ..nodes import WORD, Node, Op, Register, cone
 
 MOST_NODES = 20_000  # Each cut can double the logic of the others.
-TRIALS = 2**16
+TRIALS, FEW_INPUTS = 2**16, 12
 MIXERS = (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93)  # Odd, with well-spread bits.
 GATES: dict[Op, Callable[..., int]] = {
     Op.NOT: int.__invert__,
@@ -69,7 +69,7 @@ def _solve(netlist: Netlist, cut: Cut, oldest: int) -> Node:
 
 
 def _noise(netlist: Netlist, swings: Node) -> Node:
-    rings = sum(update.edge == EVERY_CYCLE for update in netlist.updates)
+    rings = sum(update.register.name == "noise" for update in netlist.updates)
     count = Register(WORD, Random(rings).getrandbits(WORD - 1), "noise")
     netlist.updates.append(Update(count, mux(swings, add(count, const(1, WORD)), count), EVERY_CYCLE))
     spread = mul(count, const(MIXERS[0], WORD))
@@ -80,8 +80,11 @@ def _noise(netlist: Netlist, swings: Node) -> Node:
 def _can_be_high(bit: Node, oldest: int) -> bool:
     """Tries random levels on what comes into the loop. An oscillation that this misses stops the run instead."""
 
+    sources = [node for node in cone([bit], stop=lambda node: node.op not in GATES) if node.op not in GATES]
+    is_small = len(sources) <= FEW_INPUTS  # Then all the logic before the loop can be tried with it.
+
     def is_input(node: Node) -> bool:
-        return node.op not in GATES or (node.serial < oldest and node.op is not Op.NOT)
+        return node.op not in GATES or (not is_small and node.serial < oldest and node.op is not Op.NOT)
 
     chance = Random(0)
     levels: dict[Node, int] = {}

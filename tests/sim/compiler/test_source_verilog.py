@@ -180,3 +180,25 @@ def test_deep_logic():
         expected = ((expected ^ 77) + n) % 256
     chip.set("s0", 77)
     assert chip.get("y") == expected
+
+
+def test_display_and_write_are_messages():
+    design = read("""
+        module top(input clk, rst); reg [7:0] n = 64; reg q; wire signed [7:0] minus = -n;
+        initial $display("from %0d", n);
+        always @(posedge clk) begin
+            n <= n + 1;
+            if (n == 66) begin $write("%c|%0s|%4d|%-4d|%h|%b|{}%%|", n, "ab", n, n, n, n[2:0]); $display(minus); end
+            if (n == 67) $display("at %0t", $time);
+        end
+        always @(posedge clk or posedge rst)
+            if (rst) q <= 0; else begin q <= 1; if (n > 68) $write("%c", n); end
+        endmodule""")
+    chip, said = Chip(design.netlist), ""
+    counts = dict.fromkeys(design.messages, 0)
+    for cycle in range(8):
+        chip.run(1, [(0, chip.inputs.index("rst"), cycle == 6)])
+        for message, before in counts.items():
+            counts[message] = chip.get(message.count)
+            said += message.text(chip.get) * (counts[message] - before)
+    assert said == "from 64\nB|ab|  66|66  |42|010|{}%| -66\nat 3\nEG"

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ...logic import FALSE, TRUE, and_
+from ...logic import FALSE, TRUE, and_, mux
 from ...netlist import ClockGate, Edge, Update
 from ...nodes import Node, Register
 from ...passes.wires import resolve
@@ -21,8 +21,12 @@ def while_running(cell: Cell, oscillator: Register, running: Node) -> Node:
     """It starts and stops only while it is low, so no pulse is cut short."""
     if resolve(running) is TRUE:
         return oscillator
-    gate = ClockGate(1, name=cell.place)
-    cell.netlist.updates.append(Update(gate, running, Edge(oscillator, rising=False)))
+    gate, has_risen = ClockGate(1, name=cell.place), Register(1, name=cell.place)
+    cell.netlist.updates += [
+        Update(gate, running, Edge(oscillator, rising=False)),
+        Update(gate, mux(has_risen, gate, running), None),  # No falling edge comes before the first pulse.
+        Update(has_risen, TRUE, Edge(oscillator)),
+    ]
     return and_(oscillator, gate)
 
 
