@@ -13,6 +13,7 @@ from ...sim.compiler.source import read_verilog
 from .folder import Description
 from .pins import Change, Harness, packed, read_pins
 from .verilator import VerilatedChip, VerilatedSource
+from .verilator.rings import find_rings, netlist_without_rings
 from .verilator.verilog import flatten, is_rising_only
 
 TEXT = b"2 3 + .\r"  # An echo takes any bytes, and a Forth can work on these.
@@ -24,6 +25,7 @@ class Entrant:
         self._design = design
         self._json = synthesise_verilog(design.sources)
         self._levels = {**design.hold, **({design.rx: 1} if design.rx else {})}
+        self.rings = find_rings(self._module())
         self.pins = read_pins(self._module(), design.clock, self._levels)
         known = [pin for pins in self.pins.ports.values() for pin in pins]
         for pin in [*design.oscillators, *self._levels]:
@@ -58,20 +60,27 @@ class Entrant:
                 top=sources.top,
                 defines=sources.defines,
                 parameters=sources.parameters,
+                latches=True,
             ).netlist
 
     def read_netlist(self) -> Netlist:
-        return read_cells(self._module(), self._design.oscillators).netlist
+        return read_cells(self._module(), self._design.oscillators, latches=True).netlist
 
     def verilated_source(self) -> Harness:
         design, pins = self._design, self.pins
-        rising_only = is_rising_only(flatten(self._module(), design.clock, pins.inputs, pins.outputs))
-        chip = VerilatedSource(design.sources, design.clock, pins.inputs, pins.outputs, rising_only=rising_only)
+        rising_only = is_rising_only(
+            flatten(netlist_without_rings(self._module()), design.clock, pins.inputs, pins.outputs)
+        )
+        chip = VerilatedSource(
+            design.sources, design.clock, pins.inputs, pins.outputs, rising_only=rising_only, rings=self.rings
+        )
         return Harness(chip, packed(pins.inputs), packed(pins.outputs))
 
     def verilated_netlist(self) -> Harness:
         pins = self.pins
-        chip = VerilatedChip(self._module(), self._design.clock, pins.inputs, pins.outputs, fast=True)
+        chip = VerilatedChip(
+            netlist_without_rings(self._module()), self._design.clock, pins.inputs, pins.outputs, fast=True
+        )
         return Harness(chip, packed(pins.inputs), packed(pins.outputs))
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from ...sim.compiler.chip import Event, Log
 from ...sim.compiler.ice40 import YosysModule
-from ...sim.compiler.logic import and_, not_, or_
-from ...sim.compiler.netlist import Netlist
 from ...sim.engines.pins import WORD
 
 Change = tuple[int, str, int]  # From this cycle of a run on, this pin has this level.
@@ -64,15 +62,6 @@ def read_pins(module: YosysModule, clock: str | None, driven: Iterable[str]) -> 
             if net in led_nets:
                 pins.pulled_up.append(pin)
     return pins
-
-
-def at_the_pads(netlist: Netlist) -> Netlist:
-    """With one output for each port that can float: the level that a probe on its pads would see."""
-    outputs = {name: level for name, level in netlist.outputs.items() if not name.endswith("$enable")}
-    for name, level in outputs.items():
-        if enable := netlist.outputs.get(f"{name}$enable"):
-            outputs[name] = or_(and_(enable, level), and_(not_(enable), netlist.inputs[name]))
-    return replace(netlist, outputs=outputs)
 
 
 def packed(pins: Sequence[str]) -> dict[str, Place]:

@@ -35,7 +35,9 @@ class Tally:
         return self.cycles / self.seconds / 1e6
 
 
-def race(ours: Harness, rival: Harness, traffic: Traffic, referee: Harness | None = None) -> tuple[Tally, Tally]:
+def race(
+    ours: Harness, rival: Harness, traffic: Traffic, referee: Harness | None = None, *, compared: bool = True
+) -> tuple[Tally, Tally]:
     """Our pins must be the rival's. If there is a referee they must be its, and the rival is only timed."""
     our_tally, rival_tally, referee_tally = Tally(), Tally(), Tally()
     toggles = 0
@@ -44,7 +46,8 @@ def race(ours: Harness, rival: Harness, traffic: Traffic, referee: Harness | Non
         expected = _run_in_pieces(rival, rival_tally, traffic)
         if referee:
             expected = _run_in_pieces(referee, referee_tally, traffic)
-        compare(seen, expected)
+        if compared:
+            compare(seen, expected)
         toggles += sum(int(np.count_nonzero(cycles)) for cycles in expected.values())
     # Where ours skips nearly every cycle, those laps timed little but the calls. It goes on alone, in longer ones.
     while our_tally.seconds < OUR_SECONDS and our_tally.cycles <= LONGEST_SOLO:

@@ -1,7 +1,7 @@
 """A model that Verilator has built, as a `Chip`. A pin that floats reads 0."""
 
 import ctypes
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
 
 import numpy as np
@@ -63,7 +63,8 @@ class VerilatedSource(Model):
         outputs: Sequence[str],
         *,
         rising_only: bool,
+        rings: Collection[str] = (),
     ) -> None:
-        library = load_model(source_files(sources, clock, inputs, outputs), rising_only=rising_only, fast=True)
+        library = load_model(source_files(sources, clock, inputs, outputs, rings), rising_only=rising_only, fast=True)
         with chdir(sources.folder):  # For `$readmemh`.
             super().__init__(library, inputs, outputs)

@@ -8,7 +8,9 @@ module SB_PLL40_CORE (
 );
     assign PLLOUTCORE = REFERENCECLK;
     assign PLLOUTGLOBAL = REFERENCECLK;
-    assign LOCK = RESETB;
+    reg [6:0] count = 0;
+    always @(posedge REFERENCECLK) if (!RESETB) count <= 0; else if (!count[6]) count <= count + 1;
+    assign LOCK = RESETB && count[6];
 endmodule
 
 module SB_PLL40_PAD (
@@ -18,7 +20,9 @@ module SB_PLL40_PAD (
 );
     assign PLLOUTCORE = PACKAGEPIN;
     assign PLLOUTGLOBAL = PACKAGEPIN;
-    assign LOCK = RESETB;
+    reg [6:0] count = 0;
+    always @(posedge PACKAGEPIN) if (!RESETB) count <= 0; else if (!count[6]) count <= count + 1;
+    assign LOCK = RESETB && count[6];
 endmodule
 
 // In source the oscillators reach up for the clock. Yosys cannot do that, so its script connects `bench_clock`.
@@ -50,6 +54,15 @@ module SB_RGBA_DRV (
     assign RGB0 = !(CURREN && RGBLEDEN && RGB0PWM);
     assign RGB1 = !(CURREN && RGBLEDEN && RGB1PWM);
     assign RGB2 = !(CURREN && RGBLEDEN && RGB2PWM);
+endmodule
+
+// It takes the place of each table of a ring oscillator.
+module RING_LUT4 (
+    output O,
+    input I0, I1, I2, I3
+);
+    parameter [15:0] LUT_INIT = 0;
+    assign O = 0;
 endmodule
 
 module SB_WARMBOOT (

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -12,6 +12,7 @@ from ....boards.toolchain.synthesis import VerilogSources, verilog_literal
 from ....boards.toolchain.tools import quietly, run_tool, tool_version, workshop
 from ....sim.engines.pins import WORD
 from .build import read_resource, run_command
+from .rings import source_without_rings
 
 MODULE = re.compile(r"^\s*module\s+(\w+).*?\bendmodule", re.DOTALL | re.MULTILINE)
 # Flattened, optimised by ABC and with no cell models left, a netlist is at its fastest under Verilator.
@@ -85,7 +86,7 @@ def is_rising_only(flat: str) -> bool:
 
 
 def source_files(
-    sources: VerilogSources, clock: str | None, inputs: Sequence[str], outputs: Sequence[str]
+    sources: VerilogSources, clock: str | None, inputs: Sequence[str], outputs: Sequence[str], rings: Collection[str]
 ) -> dict[str, str]:
     defines = [f"-D{name}={value}" for name, value in {"SYNTHESIS": "1", **sources.defines}.items()]
     paths = [sources.folder / file for file in sources.files]
@@ -96,7 +97,7 @@ def source_files(
     cells = re.sub(r"input\s+(\w+) `ICE40_DEFAULT_ASSIGNMENT_1", r"input tri1 \1", cell_models())
     return {
         "cells.v": f"`define NO_ICE40_DEFAULT_ASSIGNMENTS\n{cells}",
-        "design.v": MODULE.sub(lambda module: _make_standard(module[0]), design),
+        "design.v": MODULE.sub(lambda module: _make_standard(module[0]), source_without_rings(design, rings)),
         "bench.v": bench(f"{sources.top} #({settings})", clock, inputs, outputs),
     }
 
@@ -122,9 +123,9 @@ def cell_models() -> str:
     declarations = {module[1]: module[0] for module in MODULE.finditer(models)}
 
     def with_parameters(stand_in: re.Match[str]) -> str:
-        parameters = re.findall(r"parameter [^;]*;", declarations[stand_in[1]])
+        parameters = re.findall(r"parameter [^;]*;", declarations.get(stand_in[1], ""))
         return stand_in[0].replace("endmodule", "\n".join([*parameters, "endmodule"]))
 
     for stand_in in MODULE.finditer(stand_ins):
-        models = models.replace(declarations[stand_in[1]], "")
+        models = models.replace(declarations.get(stand_in[1], ""), "")
     return re.sub(r"\(\* blackbox.*?\*\)", "", models) + MODULE.sub(with_parameters, stand_ins)
