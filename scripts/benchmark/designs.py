@@ -1,6 +1,7 @@
 """Our compiler beside Verilator, on a folder of designs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -63,5 +64,8 @@ def _figures(ours: Tally, rival: Tally, mark: str, start: float) -> list[str]:
 
 
 def _compile(entrant: Entrant, form: Form) -> Harness:
-    chip = Chip(form.read(entrant))
+    netlist = form.read(entrant)
+    # Verilator logs the levels on the pads and nothing else, so we do the same.
+    pads = {name: level for name, level in netlist.outputs.items() if not name.endswith("$enable")}
+    chip = Chip(replace(netlist, outputs=pads))
     return Harness(chip, entrant.pins.places(chip.inputs), entrant.pins.places(chip.outputs))
