@@ -168,3 +168,14 @@ def test_every_flip_flop_can_still_be_read():
         logs.append(changes(chip, 5000, counter_stimulus(chip.inputs, 5000, random.Random(0))))
     assert logs[0] == logs[1]
     assert len(logs[0]) > 100
+
+
+def test_a_state_that_enables_a_counter_is_not_its_lowest_bit():
+    source = """(input clk, output reg led); reg [2:0] state = 1; reg [31:0] count = 0;
+        always @(posedge clk) case (state)
+            1: state <= 2; 2: state <= 3; 3: state <= 4; 4: state <= 5;
+            5: begin count <= count + 1; if (count == 1000002) begin count <= 0; led <= !led; end end
+        endcase"""
+    chip = Chip(read_cells(*synthesised([source]), OSCILLATORS).netlist)
+    assert chip.run(2_100_000)[:, 0].tolist() == [1_000_006, 2_000_009]
+    assert chip.steps < 1000

@@ -86,6 +86,8 @@ class _Counter:
         # A reload may happen to equal `count + 1`. That is not worth a test, and bit 0 tells the two apart.
         from_low, from_high = (diagrams.of(lanes[0], variables | {self._bits[0]: level}) for level in (NEVER, ALWAYS))
         counting = when(diagrams.choose(from_high, NEVER, from_low), self._stepped(diagrams, now))
+        if NEVER in (diagrams.all_of([counting, level]) for level in (now[0], diagrams.invert(now[0]))):
+            return concat(map(inverted_if, self._inverted, lanes))  # Bit 0 is no part of it, but only enables it.
         holding = when(diagrams.choose(from_low, NEVER, from_high), now)
         otherwise = diagrams.all_of(map(diagrams.invert, (counting, holding)))
 
