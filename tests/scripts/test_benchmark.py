@@ -117,6 +117,22 @@ def test_synthesis_keeps_an_input_on_a_pad_and_follows_its_includes(tmp_path):
         synthesise_verilog(replace(sources, top="top; stat"))
 
 
+@pytest.mark.sweep
+def test_a_ring_oscillator_has_a_stand_in_under_verilator(tmp_path):
+    verilog = """
+        module top(input clk, output reg slow, output noise);
+            SB_LUT4 #(.LUT_INIT(1)) ring(.O(noise), .I0(noise), .I1(1'b0), .I2(1'b0), .I3(1'b0));
+            always @(posedge clk) slow <= !slow;
+        endmodule
+    """
+    write_design(tmp_path, verilog)
+    entrant = Entrant(*read_folder(tmp_path))
+    assert entrant.rings == {"ring"}
+    for rival in entrant.verilated_source(), entrant.verilated_netlist():
+        toggles = rival.toggles(rival.simulator.run(10, []))
+        assert (len(toggles["slow"]), len(toggles["noise"])) == (10, 0)
+
+
 def test_a_wrong_description_is_named(tmp_path):
     write_design(tmp_path, "", rx="rx")
     with pytest.raises(BadInput, match=r"design\.json: 'baud' is missing"):
