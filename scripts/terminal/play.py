@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import shutil
 import textwrap
 import time
 from contextlib import closing, suppress
@@ -19,10 +18,8 @@ from ...sim.waves.diagram import Diagram
 from ...sim.waves.waveform import VcdFile
 from .keyboard import Keyboard
 from .messages import progress
-from .screen import full_screen, show
-
-FRAME_S = 1 / 60
-LONGEST_STEP_MS = 100  # A computer that cannot keep up slows the machine, not the keyboard.
+from .pacing import frames
+from .screen import Canvas, full_screen, wants_colour
 
 
 def scripted(machine: Machine, keys: str, gap: int | None, as_json: bool, *, diagram: Path | None, **how: Any) -> str:
@@ -56,25 +53,18 @@ def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None) -
         status += [Look("   Tab, then a button", "green"), Look(" hold it until you type it again", "grey")]
     keyboard = Keyboard(machine)
     lines: list[list[Look]] = []
-    drawn: list[str] = []
-    size = None
+    canvas = Canvas()
     with closing(running), suppress(KeyboardInterrupt, EOFError), full_screen() as read_keys:
         keys = b""
         if machine.deals_at_power_on and port is None:  # Its chance comes from the time that passes.
             running.run(b"", random.randint(1, STIR_MS))
             keys = b"r"
-        clock = time.monotonic() - 0.001
-        while True:
-            ms = int((time.monotonic() - clock) * 1000)
-            clock += ms / 1000
-            if (raws := running.run(as_keys(keys), min(ms, LONGEST_STEP_MS))) is not None:
+        for ms, typed in frames(read_keys):
+            keys += keyboard.sift(typed, time.monotonic())
+            if (raws := running.run(as_keys(keys), ms)) is not None:
                 lines = [*machine.panel.picture.looks(raws), status]
-            if size != (size := shutil.get_terminal_size()):
-                show("\x1b[2J")
-                drawn = []
-            drawn = _draw(_fitted(lines, size), drawn)
-            typed = read_keys(max(0.0, clock + FRAME_S - time.monotonic()))
-            keys = keyboard.sift(typed, time.monotonic())
+            keys = b""
+            canvas.draw([_painted(line) for line in _fitted(lines, canvas.measure())])
 
 
 def _fitted(lines: list[list[Look]], size: os.terminal_size) -> list[list[Look]]:
@@ -88,11 +78,6 @@ def _fitted(lines: list[list[Look]], size: os.terminal_size) -> list[list[Look]]
     return panel[: size.lines - len(rows)] + rows
 
 
-def _draw(lines: list[list[Look]], drawn: list[str]) -> list[str]:
-    """Redraws the lines that differ from those on the screen."""
-    colour = not os.environ.get("NO_COLOR")
-    texts = ["".join(look.painted if colour else look.text for look in line) for line in lines]
-    changes = [f"\x1b[{row + 1}H{text}\x1b[K" for row, text in enumerate(texts) if drawn[row : row + 1] != [text]]
-    if changes:
-        show("".join(changes))
-    return texts
+def _painted(line: list[Look]) -> str:
+    colour = wants_colour()
+    return "".join(look.painted if colour else look.text for look in line)
