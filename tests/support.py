@@ -120,16 +120,17 @@ def emulated(name):
 class Session:
     """Live play on a pseudo-terminal."""
 
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, command="play", cwd=None):
         self.master, self.slave = os.openpty()
         self.mode = pytest.importorskip("termios").tcgetattr(self.slave)
         self.screen = pyte.Screen(80, 30)
         self.stream, self.output = pyte.ByteStream(self.screen), b""
         self.process = subprocess.Popen(
-            [*IGROTEKA, "play", *arguments],
+            [*IGROTEKA, command, *map(str, arguments)],
             stdin=self.slave,
             stdout=self.slave,
             stderr=self.slave,
+            cwd=cwd,
             preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # The tests may run under nohup.
             env={**os.environ, "LINES": "30", "COLUMNS": "80", "NO_COLOR": ""},
         )
