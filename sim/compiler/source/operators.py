@@ -144,7 +144,16 @@ def lower_operator(scope: Scope, cell: Cell) -> None:
     def lower() -> Node:
         return resize(OPERATORS[cell.type](operand("A"), operand("B"), width), width)
 
-    scope.drive(cell.ports["Y"], firm_driver(width, lower, cell.attributes))
+    def extend(reading: Reading) -> Node:
+        """Yosys widens the z of `pull ? 0 : 1'bz` with this operator, and it must stay z."""
+        driven = scope.read(cell.ports["A"], reading) if reading is Reading.DRIVEN else None
+        if driven:
+            return logic.not_(resize(logic.not_(driven), width, signed=bool(cell.number("A_SIGNED"))))
+        return lower() if reading is Reading.LEVEL else logic.const(-1, width)
+
+    is_extension = cell.type == "$pos"
+    driver = Driver(width, extend, cell.attributes) if is_extension else firm_driver(width, lower, cell.attributes)
+    scope.drive(cell.ports["Y"], driver)
 
 
 def lower_multiplexer(scope: Scope, cell: Cell) -> None:

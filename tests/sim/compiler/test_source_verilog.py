@@ -92,6 +92,7 @@ def test_only_a_block_that_keeps_its_value_is_a_latch():
 
 
 PADS = {
+    "widened": "assign pin = drive ? (level ? 1 : 0) : 1'bz; assign seen = pin;",
     "assigned": "assign pin = drive ? level : 1'bz; assign seen = pin;",
     "primitive": "bufif1 buffer(pin, level, drive); assign seen = pin;",
     "block": "reg r; always @* if (drive) r = level; else r = 1'bz; assign pin = r; assign seen = pin;",
