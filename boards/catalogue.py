@@ -42,6 +42,12 @@ class Board:
         module, _, name = self.platform_class.partition(":")
         return getattr(import_module(f"amaranth_boards.{module}"), name)()
 
+    @property
+    def clock_pin(self) -> str:
+        """The package pin that the oscillator is on."""
+        platform = self.platform()
+        return str(platform.lookup(platform.default_clk).ios[0].names[0])
+
 
 def _pmods(*labels: str) -> list[Header]:
     return [Header(label, ("pmod", number)) for number, label in enumerate(labels)]

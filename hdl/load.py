@@ -38,7 +38,8 @@ def _find(name: str, base: type) -> Callable[..., Any]:
     """What makes the design. A user's class must derive from `base`."""
     path, colon, class_name = name.rpartition(":")
     if name.lower() in CATALOGUE:
-        return machine_class(name.lower())
+        make: Callable[..., Any] = machine_class(name.lower())
+        return make
     if name.lower().endswith(".toml"):
         return lambda **options: machine_class("heaps")(**{**options, "game": name})
     if name.lower().endswith(".relay"):

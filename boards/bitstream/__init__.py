@@ -17,6 +17,7 @@ from ..toolchain.tools import quietly, run_tool
 from .asc import read_asc
 from .banks import unpack
 from .block_ram import add_block_rams
+from .chipdb import chip_database
 from .commands import read_images
 from .configuration import DEVICES, Configuration, OtherChip
 from .design import Design, Module
@@ -25,7 +26,7 @@ from .logic_cells import add_logic_cells
 from .pins import add_pins
 from .plls import add_plls
 
-__all__ = ["Bitstream", "read_bitstream"]
+__all__ = ["Bitstream", "package_pins", "read_bitstream"]
 
 LARGEST_FILE = 16 << 20  # All that a boot address can reach.
 
@@ -67,7 +68,7 @@ def read_bitstream(path: Path, board: Board) -> Bitstream:
             raise BadInput(f"only an iCE40's bitstream can be read, and the {board.name} has none")
         content = _read(path)
         platform = board.platform()
-        device = next(device for device, name in DEVICES.items() if name == platform.device)
+        device = _device(board)
         try:
             if _is_text(path):
                 configurations = [read_asc(content.decode("latin-1"), device)]
@@ -76,6 +77,15 @@ def read_bitstream(path: Path, board: Board) -> Bitstream:
         except OtherChip as error:
             raise BadInput(f"{error}, and the {board.name} has an {platform.device}{_advice(error.device)}") from None
     return Bitstream(path, len(configurations), content, configurations[0], platform.package.lower())
+
+
+def package_pins(board: Board) -> set[str]:
+    """The names of the pins that a design can use on an iCE40 board's chip."""
+    return set(chip_database(_device(board)).package_pins(board.platform().package.lower()).values())
+
+
+def _device(board: Board) -> str:
+    return next(device for device, name in DEVICES.items() if name == board.platform().device)
 
 
 def _is_text(path: Path) -> bool:

@@ -3,13 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from .registers import MARK, SNAPSHOT
-
-# Yosys heeds this attribute in Verilog, but not on the ready-made read ports that Amaranth gives it.
-NO_RW_CHECK = "proc; memory_collect; setparam -set RD_COLLISION_X_MASK 1'1 a:no_rw_check"
-PREPARE = f"{NO_RW_CHECK}; {MARK}"
-SMALLER = "-dffe_min_ce_use 4"  # By a few per cent.
-
 
 @dataclass(frozen=True)
 class Family:
@@ -22,8 +15,9 @@ class Family:
     brams: str
     plain_pin: Mapping[str, object]
     pull_up: Mapping[str, object]
-    overrides: Mapping[str, str] = field(default_factory=dict)  # Of Amaranth's build templates.
-    rewrites: Mapping[str, str] = field(default_factory=dict)  # Of its commands.
+    synthesis: str = ""  # Yosys's commands. The iCE40's longer recipe is in `synthesis`.
+    layout_options: str = ""  # For nextpnr.
+    rewrites: Mapping[str, str] = field(default_factory=dict)  # Of Amaranth's commands.
 
 
 ICE40 = Family(
@@ -36,10 +30,7 @@ ICE40 = Family(
     "ICESTORM_RAM",
     {"IO_STANDARD": "SB_LVCMOS"},
     {"PULLUP": 1},
-    overrides={
-        "synth_opts": f"{SMALLER} -run :map_luts",
-        "script_after_synth": f"{SNAPSHOT}; synth_ice40 {SMALLER} -run map_luts:",
-    },
+    layout_options="--ignore-loops",  # Those of latches and ring oscillators.
 )
 ECP5 = Family(
     "ECP5",
@@ -51,6 +42,7 @@ ECP5 = Family(
     "DP16KD",
     {"IO_TYPE": "LVCMOS33"},
     {"PULLMODE": "UP"},
+    synthesis="synth_ecp5 -top top; write_json top.json",
 )
 GOWIN = Family(
     "Gowin",
@@ -62,6 +54,7 @@ GOWIN = Family(
     "BSRAM",
     {"IO_TYPE": "LVCMOS33"},
     {"PULL_MODE": "UP"},
+    synthesis="synth_gowin -top top -json top.syn.json",
     # Amaranth still writes the command for nextpnr's retired Gowin backend.
     rewrites={"nextpnr-gowin": "nextpnr-himbaechel-gowin", "--family ": "--vopt family=", "--cst ": "--vopt cst="},
 )

@@ -1,18 +1,15 @@
 """A component by itself, with no board, as iCE40 cells."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from amaranth import ClockDomain, Elaboratable, Fragment, Module, Value
 from amaranth.back import rtlil
 
+from ...hdl.loops import refusing_loops
 from ...hdl.sources import SourcePlatform
-from .cache import Files, cached, digest
-from .families import ICE40, PREPARE
-from .registers import with_registers
-from .tools import Progress, run_tool, tool_version, workshop
-from .verilog import read_commands
+from .synthesis import synthesise_rtlil, top_of
+from .tools import Progress
 
 
 def without_reset(design: Elaboratable | Fragment, ports: Sequence[Value], platform: object = None) -> str:
@@ -20,22 +17,12 @@ def without_reset(design: Elaboratable | Fragment, ports: Sequence[Value], platf
     m = Module()
     m.domains.sync = domain = ClockDomain(reset_less=True)
     m.submodules.design = design
-    return str(rtlil.convert(m, platform=platform, ports=[domain.clk, *map(Value.cast, ports)], emit_src=False))
+    with refusing_loops():
+        return str(rtlil.convert(m, platform=platform, ports=[domain.clk, *map(Value.cast, ports)], emit_src=False))
 
 
 def synthesise(component: Elaboratable, ports: Sequence[Value], progress: Progress) -> Any:
     """As `Design.netlist` gives it."""
-    first, rest = ICE40.overrides["synth_opts"], ICE40.overrides["script_after_synth"]
     platform = SourcePlatform()
     source = without_reset(component, ports, platform)
-    files = {**platform.extra_files, "top.il": source}
-    read = f"read_rtlil top.il; {read_commands(platform.extra_files)}"
-    script = f"{read}{PREPARE}; synth_ice40 {first} -top top; {rest}; write_json top.json"
-
-    def run() -> Files:
-        with workshop(files) as folder:
-            run_tool(["yosys", "-q", "-l", "log", "-p", script], folder, progress, "Synthesising")
-            return {"netlist.json": with_registers(folder)}
-
-    key = digest([*files, *files.values(), script, *map(tool_version, ["yosys", "igroteka"])])
-    return json.loads(cached(key, run)["netlist.json"])
+    return top_of(synthesise_rtlil(source, platform.extra_files, progress=progress))

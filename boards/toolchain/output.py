@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
@@ -13,9 +13,9 @@ from filelock import FileLock
 from ...hdl.errors import BadInput
 from ...hdl.files import refuse_input
 from ...hdl.writing import BLANK_SEAL, Notify, fill_seal, is_sealed, move_aside, replace_files, warn, write_errors
-from .build import Build
 from .cache import cache_folder, digest
 from .families import FAMILIES
+from .layout import Build
 
 REPORT = "report.json"
 BITSTREAMS = [family.bitstream for family in FAMILIES]
@@ -37,10 +37,13 @@ class OutputFolder:
             if not os.access(nearest, os.W_OK):
                 raise BadInput(f"cannot write {path}: {nearest} is read-only")
 
-    def clear(self) -> None:
-        """Take the last build away, so that a failure leaves nothing to flash by mistake."""
+    def clear(self, names: Iterable[str] = ALL_NAMES) -> None:
+        """Take the last build away, so that a failure leaves nothing to flash by mistake.
+
+        `names` are what the next one may write, besides its bitstream and report.
+        """
         if self.path.exists():
-            for name in ALL_NAMES:
+            for name in [*names, REPORT, *BITSTREAMS, *_listed_hashes(self.path / REPORT)]:
                 refuse_input(self.path / name)
             with self._alone():
                 self._clear()

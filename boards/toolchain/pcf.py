@@ -46,17 +46,34 @@ class PinFile:
 
     def assign(self, port_bits: Iterable[str], board: Board) -> dict[str, PinChoice]:
         """The pin of each of a design's port bits."""
-        port_bits = list(port_bits)
+        from ..bitstream import package_pins  # It needs NumPy, which a machine's build does without.
+
+        port_bits, usable = list(port_bits), package_pins(board)
         by_pin: dict[str, PinLine] = {}
         pins = {}
         for port in port_bits:
             line = self._line_of(port, port_bits)
+            if line.pin.package not in usable:
+                lack = f"the {board.name}'s chip has no I/O pin {line.pin.package}"
+                raise BadInput(f"{self.path}:{line.number}: {lack}; correct it, or choose another --board")
             other = by_pin.setdefault(line.pin.package, line)
             if other is not line:
                 both = f"{line.port} and {other.port} (line {other.number})"
                 raise BadInput(f"{self.path}:{line.number}: {both} are both on pin {line.pin.package}; move one")
             pins[port] = line.pin
         return pins
+
+    def for_nextpnr(self, port_bits: Iterable[str], board: Board) -> str:
+        """The lines that a design uses, and the oscillator's frequency, from which nextpnr derives a PLL's."""
+        lines, frequencies = [], dict(self.frequencies)
+        for port, pin in self.assign(port_bits, board).items():
+            pull_up = "-pullup yes " if pin.pull_up else ""
+            resistor = f"-pullup_resistor {pin.resistor} " if pin.resistor else ""
+            lines.append(f"set_io {pull_up}{resistor}{port} {pin.package}\n")
+            if pin.package == board.clock_pin:
+                frequencies[port] = max(frequencies.get(port, 0), board.platform().default_clk_frequency / 1e6)
+        lines += [f"set_frequency {net} {mhz}\n" for net, mhz in frequencies.items()]
+        return "".join(lines)
 
     def _line_of(self, port: str, port_bits: Sequence[str]) -> PinLine:
         lines = [line for line in self.lines if line.port in (port, f"{port}[0]")]  # A vector may have one bit.

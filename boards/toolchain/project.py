@@ -1,9 +1,8 @@
 """From the files that a user names to a design on a board."""
 
-import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,11 @@ from ...hdl.panel import Machine
 from ..catalogue import BOARDS, Board
 from .build import AmaranthProject, Design
 from .families import ICE40
+from .layout import Build, lay_out
 from .pcf import PinChoice, PinFile, find_pcf, read_pcf
-from .synthesis import VerilogSources, synthesise_verilog
+from .reading import VerilogSources, elaborate, parameter_value
+from .rtlil import check_modules, port_bits
+from .synthesis import synthesise_rtlil, top_of
 from .tools import Progress, quietly
 
 VERILOG, BITSTREAM, AMARANTH, MACHINE = "Verilog", "a bitstream", "an Amaranth design", "a machine"
@@ -43,11 +45,26 @@ class VerilogProject:
         """All that the PCF lists. `check_ports` picks those of the design."""
         return self.pcf.pins
 
+    @cached_property
+    def rtlil(self) -> str:
+        sources = VerilogSources(Path.cwd(), self.files, self.top or "", self.defines, self.parameters)
+        return elaborate(sources, self.progress)
+
+    def check(self) -> None:
+        """Refuses what is wrong with the Verilog or its pins. This is quick beside synthesis."""
+        check_modules(self.rtlil)
+        self.pcf.assign(port_bits(self.rtlil), self.board)
+
     def netlist(self) -> Any:
         """The iCE40 cells that go into the bitstream, as a module of Yosys's JSON."""
-        top = self.top or "top"
-        sources = VerilogSources(Path.cwd(), self.files, top, self.defines, self.parameters)
-        return json.loads(synthesise_verilog(sources, self.progress))["modules"][top]
+        self.check()
+        return top_of(synthesise_rtlil(self.rtlil, progress=self.progress))
+
+    def build(self) -> Build:
+        self.check()
+        pin_file = self.pcf.for_nextpnr(port_bits(self.rtlil), self.board)
+        netlist = synthesise_rtlil(self.rtlil, progress=self.progress)["top.json"]
+        return lay_out(self.board, netlist, pin_file, self.progress)
 
 
 @dataclass(frozen=True)
@@ -79,7 +96,7 @@ def open_project(
     """`files` are Verilog files, one bitstream, or one machine or `file.py:Class`. No tool runs yet."""
     names = list(map(str, files))
     kind = _kind_of(names)
-    given = {"--pcf": pcf, "--top": top, "-D": defines, "--set": settings}
+    given: dict[str, object] = {"--pcf": pcf, "--top": top, "-D": defines, "--set": settings}
     given |= {"--wiring": wiring != "none", "--lamp-test": lamp_test}
     options = [option for option, value in given.items() if value]
 
@@ -98,14 +115,14 @@ def open_project(
     paths = _existing(names)
     if kind == BITSTREAM:
         return BitstreamProject(board, paths[0], read_pcf(pcf) if pcf else None)
-    parameters = {name: _parameter(value) for name, value in settings.items()}
+    parameters = {name: parameter_value(value) for name, value in settings.items()}
     return VerilogProject(board, paths, read_pcf(pcf or find_pcf(paths, top)), top, defines, parameters, progress)
 
 
-def check_ports(project: VerilogProject | AmaranthProject, port_bits: Iterable[str]) -> dict[str, PinChoice]:
+def check_ports(project: VerilogProject | AmaranthProject, bits: Iterable[str]) -> dict[str, PinChoice]:
     """The pin of each port bit (`clk`, `led[0]`). Refuses a port with no pin, or with one that it cannot have."""
     if isinstance(project, VerilogProject):
-        return project.pcf.assign(port_bits, project.board)
+        return project.pcf.assign(bits, project.board)
     return project.pins  # Its platform has given out the pins, and checked them.
 
 
@@ -139,9 +156,3 @@ def _existing(names: Iterable[str]) -> list[Path]:
         note_input(path)
         paths.setdefault(path.resolve(), path)
     return list(paths.values())
-
-
-def _parameter(value: object) -> int | str:
-    if isinstance(value, int):
-        return int(value)
-    return int(str(value)) if re.fullmatch(r"-?[0-9]+", str(value)) else str(value)

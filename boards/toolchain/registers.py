@@ -4,21 +4,19 @@ An iCE40 flip-flop starts at 0, so one that should start at 1 is stored inverted
 an inverter, which is merged away. A snapshot from before that merge says where each bit went.
 """
 
-import json
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 MARK = "setattr -set register 1 t:$dff %x:+[Q] t:$dff %d"
 SNAPSHOT = "rename -enumerate -pattern flop% t:SB_DFF* %x:+[Q] w:* %i; json -o snapshot.json w:* t:$_NOT_"
 
 
-def with_registers(folder: Path) -> bytes:
-    """The top module of Yosys's `top.json`, with `registers` in place of its net names.
+def find_registers(top: Mapping[str, Any], before: Mapping[str, Any]) -> dict[str, object]:
+    """The source's registers in `top`, a module of Yosys's JSON. `before` is its snapshot.
 
     Each has `bits`, the mask of those that are `inverted`, and `words` if it holds an enum. A bit
     that was optimised away is "x".
     """
-    top, before = (json.loads((folder / it).read_bytes())["modules"]["top"] for it in ("top.json", "snapshot.json"))
     flops = {cell["connections"]["Q"][0] for cell in top["cells"].values() if "DFF" in cell["type"]}
     inverters = {it["connections"]["Y"][0]: it["connections"]["A"][0] for it in before["cells"].values()}
     now: dict[Any, Any] = {"0": "0", "1": "1"}
@@ -29,7 +27,7 @@ def with_registers(folder: Path) -> bytes:
         if "$" not in name:
             aliases[name.rpartition(".")[0], str(wire["bits"])] = name
 
-    registers = {}
+    registers: dict[str, object] = {}
     for name, wire in before["netnames"].items():
         bits = [now.get(inverters.get(bit, bit), "x") for bit in wire["bits"]]
         if "register" in wire["attributes"] and flops.intersection(bits):
@@ -44,5 +42,4 @@ def with_registers(folder: Path) -> bytes:
                     if key.startswith("enum_value_")
                 },
             }
-    cells = {name: {key: it[key] for key in ("type", "parameters", "connections")} for name, it in top["cells"].items()}
-    return json.dumps({"ports": top["ports"], "cells": cells, "registers": registers}).encode()
+    return registers

@@ -1,126 +1,121 @@
-"""Anyone's Verilog as a flat netlist of iCE40 cells."""
+"""From RTLIL to a chip's cells: the one recipe for machines, Amaranth designs and Verilog."""
 
 import json
-import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ...hdl.errors import BadInput
 from .cache import Files, cached, digest
+from .families import ICE40, Family
+from .reading import VerilogSources, elaborate
+from .registers import MARK, SNAPSHOT, find_registers
 from .tools import Progress, quietly, run_tool, tool_version, workshop
+from .verilog import TO_VERILOG, read_commands
 
+# Yosys heeds this attribute in Verilog, but not on the ready-made read ports that Amaranth gives it.
+NO_RW_CHECK = "proc; memory_collect; setparam -set RD_COLLISION_X_MASK 1'1 a:no_rw_check"
+# The emulator takes one flat module.
+FLATTEN_ALL = "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy"
 # Yosys 0.72 aborts while it recodes some state machines.
 KEEP_STATE_CODES = 'setattr -set fsm_encoding "none" w:*'
 # What only a simulator would act on.
 DROP_MESSAGES = "delete t:$print t:$check t:$scopeinfo"
+# The first option makes a design smaller by a few per cent.
+SYNTH_ICE40 = "synth_ice40 -dffe_min_ce_use 4 -latches warn"
 
 
-@dataclass(frozen=True)
-class VerilogSources:
-    """Includes and `$readmemh` files are looked for in `folder`, and beside the file that names them."""
+def synthesise_rtlil(
+    rtlil: str,
+    extra_files: Mapping[str, str | bytes] = {},
+    family: Family = ICE40,
+    progress: Progress = quietly,
+    *,
+    write_verilog: bool = False,
+) -> Files:
+    """The family's netlist file and, if asked for, the source as `top.v`.
 
-    folder: Path
-    files: Sequence[Path]  # Absolute, or relative to `folder`.
-    top: str
-    defines: Mapping[str, str] = field(default_factory=dict)
-    parameters: Mapping[str, int | str] = field(default_factory=dict)  # Of the top module.
+    The result is cached by its input.
+    """
+    sources = {**extra_files, "top.il": re.sub(r"(?m)^ *attribute \\src .*\n", "", rtlil)}
+    reading = [f"read_rtlil top.il; {read_commands(extra_files)}"]
+    outputs = [family.netlist]
+    if write_verilog:
+        reading.append(f"design -save whole; {TO_VERILOG} top.v; design -load whole")
+        outputs.append("top.v")
+
+    def run(inouts: Sequence[str] = ()) -> Files:
+        with workshop({**sources, "top.ys": "\n".join([*reading, *_commands(family, inouts)])}) as folder:
+            log = run_tool(["yosys", "-q", "-l", "log", "top.ys"], folder, progress, "Synthesising")
+            files = {name: (folder / name).read_bytes() for name in outputs}
+            if family is ICE40:
+                top, snapshot = _read_top(folder / "top.json"), _read_top(folder / "snapshot.json")
+                # Yosys 0.72 ties an `input` to 0 if it leads to the pad of a submodule's SB_IO. It spares an `inout`.
+                if not inouts and (tied := _tied_inputs(top)):
+                    return run(tied)
+                for port in inouts:
+                    top["ports"][port]["direction"] = "input"
+                top["registers"] = find_registers(top, snapshot)
+                files["top.json"] = json.dumps({"modules": {"top": top}}).encode()
+                if tied := _tied_inputs(top):
+                    raise BadInput(f"the input {tied[0]} is driven from inside the design")
+        _check_drivers(log)
+        return files
+
+    versions = map(tool_version, ["yosys", "igroteka"])
+    return cached(digest([*sources, *sources.values(), *reading, *_commands(family, []), *versions]), run)
+
+
+def top_of(files: Files) -> Any:
+    """An iCE40's netlist as a module of Yosys's JSON, with its `registers`."""
+    return json.loads(files[ICE40.netlist])["modules"]["top"]
 
 
 def synthesise_verilog(sources: VerilogSources, progress: Progress = quietly) -> bytes:
-    """Yosys's JSON, with the top module alone. It is cached until any file that Yosys read changes."""
-    for file in sources.files:
-        if not (sources.folder / file).is_file():
-            raise BadInput(f"there is no file {sources.folder / file}")
-    netlist = _cached_netlist(sources, [], progress)
-    # Yosys 0.72 silently ties an `input` port to 0 if it is on the pad of an SB_IO. It spares an `inout`.
-    if tied := _tied_inputs(netlist, sources.top):
-        netlist = _cached_netlist(sources, tied, progress)
-        if tied := _tied_inputs(netlist, sources.top):
-            raise BadInput(f"the input {tied[0]} of {sources.top} is driven from inside the design")
-    return netlist
+    """Yosys's JSON, with the top module alone, under the name that `sources` gives it."""
+    top = top_of(synthesise_rtlil(elaborate(sources, progress), progress=progress))
+    del top["registers"]
+    return json.dumps({"modules": {sources.top or "top": top}}).encode()
 
 
-def _tied_inputs(netlist: bytes, top: str) -> list[str]:
-    """The input ports that have a constant in place of a net."""
-    ports = json.loads(netlist)["modules"][top]["ports"]
-    inputs = [name for name, port in ports.items() if port["direction"] == "input"]
-    return [name for name in inputs if any(isinstance(net, str) for net in ports[name]["bits"])]
+def _read_top(path: Path) -> Any:
+    return json.loads(path.read_bytes())["modules"]["top"]
 
 
-def _cached_netlist(sources: VerilogSources, inouts: Sequence[str], progress: Progress) -> bytes:
+def _commands(family: Family, inouts: Sequence[str]) -> list[str]:
     """The input ports in `inouts` pass through synthesis as `inout`."""
-    script = _script(sources, inouts)
-    key = digest([script, str(sources.folder.resolve()), tool_version("yosys")])
-    # Only Yosys can tell which files a design reads. An entry lists them, and if they have changed
-    # since, their new contents lead to the next entry.
-    while True:
-        entry = cached(key, lambda: _synthesise(sources, script, inouts, progress))
-        contents = _digest_files(sources.folder, json.loads(entry["files"]))
-        if contents == entry["contents"].decode():
-            return entry["netlist.json"]
-        key = digest([key, contents])
+    if family is not ICE40:
+        return [NO_RW_CHECK, DROP_MESSAGES, family.synthesis]
+    return [
+        NO_RW_CHECK,
+        MARK,
+        FLATTEN_ALL,
+        f"{SYNTH_ICE40} -run :coarse",
+        "rename -top top",
+        KEEP_STATE_CODES,
+        DROP_MESSAGES,
+        *(f"cd top; rename {port} $input; rename -output $input {port}; cd .." for port in inouts),
+        f"{SYNTH_ICE40} -run coarse:map_luts",
+        SNAPSHOT,
+        f"{SYNTH_ICE40} -run map_luts:",
+        "write_json top.json",
+    ]
 
 
-def verilog_literal(value: int | str) -> str:
-    if isinstance(value, str):
-        return _quoted(value)
-    width = max(32, value.bit_length() + 1)
-    return f"{width}'sh{value % (1 << width):x}"
+def _tied_inputs(module: Mapping[str, Any]) -> list[str]:
+    """The input ports that have a constant in place of a net."""
+    inputs = {name: port["bits"] for name, port in module["ports"].items() if port["direction"] == "input"}
+    tied = [name for name, nets in inputs.items() if any(isinstance(net, str) for net in nets)]
+    for name in tied:
+        if not re.fullmatch(r"[\w$]+", name):  # It goes into Yosys's script.
+            raise BadInput(f"Yosys ties the input {name!r} to a constant; declare it inout")
+    return tied
 
 
-def _script(sources: VerilogSources, inouts: Sequence[str]) -> str:
-    top = _word(sources.top)
-    lines = [f"verilog_defines -D{_word(name)}={_word(value)}" for name, value in sources.defines.items()]
-    for file in sources.files:
-        dialect = "-sv" if file.suffix == ".sv" else ""
-        lines.append(f"read_verilog -defer {dialect} {_quoted(_relative(sources.folder / file, sources.folder))}")
-    for name, value in sources.parameters.items():
-        lines.append(f"chparam -set {_word(name)} {verilog_literal(value)} $abstract\\{top}")
-    lines += [f"synth_ice40 -top {top} -run :coarse", KEEP_STATE_CODES, DROP_MESSAGES]
-    for port in map(_word, inouts):
-        lines.append(f"cd {top}; rename {port} $input; rename -output $input {port}; cd ..")
-    lines.append(f"synth_ice40 -top {top} -run coarse:")
-    return "\n".join(lines)
-
-
-def _synthesise(sources: VerilogSources, script: str, inouts: Sequence[str], progress: Progress) -> Files:
-    with workshop({"synthesise.ys": script}) as scratch:
-        place = _relative(scratch, sources.folder)
-        command = ["yosys", "-q", "-l", f"{place}/log", "-E", f"{place}/depends", "-o", f"{place}/netlist.json"]
-        run_tool([*command, f"{place}/synthesise.ys"], sources.folder, progress, "Synthesising")
-        module = json.loads((scratch / "netlist.json").read_bytes())["modules"][sources.top]
-        rule = (scratch / "depends").read_text(encoding="utf-8")
-    for port in inouts:
-        module["ports"][port]["direction"] = "input"
-    # The rule is Make's: "outputs: inputs", with a backslash before each space in a name.
-    names = [name.replace("\\ ", " ") for name in re.findall(r"(?:\\ |\S)+", rule.partition(": ")[2])]
-    files = [name for name in names if not name.startswith((place, "/share/"))]
-    return {
-        "netlist.json": json.dumps({"modules": {sources.top: module}}).encode(),
-        "files": json.dumps(files).encode(),
-        "contents": _digest_files(sources.folder, files).encode(),
-    }
-
-
-def _digest_files(folder: Path, names: Iterable[str]) -> str:
-    paths = [folder / name for name in names]
-    return digest(path.read_bytes() if path.is_file() else "missing" for path in paths)
-
-
-def _relative(path: Path, folder: Path) -> str:
-    """YoWASP's tools have a temporary folder of their own, which hides ours from an absolute path."""
-    return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-
-
-def _word(text: str) -> str:
-    if not re.fullmatch(r"[\w$'.+-]*", text):
-        raise BadInput(f"{text!r} cannot be passed to Yosys: it is not a name or a number")
-    return text
-
-
-def _quoted(text: str) -> str:
-    if '"' in text or not text.isprintable():
-        raise BadInput(f"{text!r} cannot be passed to Yosys: it has a quotation mark or a control character")
-    return f'"{text}"'
+def _check_drivers(log: str) -> None:
+    """Yosys only warns of a wire that has a constant and another driver, and then drops one."""
+    if conflict := re.search(r"Driver-driver conflict for \\?(.+?) between", log):
+        raise BadInput(f"{conflict[1]} is driven from two places; keep one")
+    if conflict := re.search(r"conflicting with a constant 1'[01] driver:\s+module input (\S+)\[\d+\]", log):
+        raise BadInput(f"the input {conflict[1]} is driven from inside the design")

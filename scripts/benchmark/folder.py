@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from ...boards.catalogue import find_board
-from ...boards.toolchain.synthesis import VerilogSources
+from ...boards.toolchain.reading import VerilogSources
 from ...hdl.errors import BadInput, blaming, suggest
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -1,54 +1,55 @@
 """`build`."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ...hdl.errors import BadInput
 from ..terminal.messages import WRONG_CALL, explain, progress, say
-from .options import FOLDER, board_option, load_machine, takes_machine, takes_wiring
+from .options import FOLDER, takes_design, takes_wiring
 
 if TYPE_CHECKING:
-    from ...boards.toolchain.build import Build
-    from ...hdl.panel import Machine
+    from ...boards.toolchain.layout import Build
 
 
-def build_design(
-    machine: "Machine", board: str, panel: dict[str, Any], on_accepted: Callable[[], None] = lambda: None
-) -> "Build":
-    """`on_accepted` is called once the board and the options have proved right, before the tools run."""
-    from ...boards.catalogue import find_board
-    from ...boards.toolchain.build import Design
-
-    with progress() as step:
-        design = Design(machine, find_board(board), step, **panel)
-        on_accepted()
-        built = design.build()
-    click.echo(
-        "{board}: {logic_cells} of {logic_cells_available} logic cells, {brams} of {brams_available} block RAMs, "
-        "Fmax {fmax_mhz:.1f} MHz (clock {clock_mhz:g} MHz)".format(**built.report)
-        + (", from the cache" if built.from_cache else "")
-    )
-    return built
+def summary(built: "Build") -> str:
+    parts = ["{board}: {logic_cells} of {logic_cells_available} logic cells", "{brams} of {brams_available} block RAMs"]
+    if built.report["fmax_mhz"] is not None:
+        parts.append("Fmax {fmax_mhz:.1f} MHz (clock {clock_mhz:g} MHz)")
+    if built.from_cache:
+        parts.append("from the cache")
+    return ", ".join(parts).format(**built.report)
 
 
 @click.command()
-@takes_machine
-@board_option
+@takes_design
 @takes_wiring
 @click.option("--out", type=FOLDER, default="build", show_default=True, help="Where to write.")
-def build(machine: str, settings: tuple[str, ...], board: str, out: Path, **panel: Any) -> None:
-    """Build a bitstream."""
+def build(files: Sequence[str], board: str, out: Path, **options: Any) -> None:
+    """Build a bitstream from a MACHINE, Verilog files or file.py:Class."""
+    from ...boards.catalogue import find_board
     from ...boards.toolchain.output import OutputFolder
+    from ...boards.toolchain.project import BitstreamProject, VerilogProject, open_project
 
     folder = OutputFolder(out, say)
     try:
-        built = build_design(load_machine(machine, settings), board, panel, folder.clear)
+        with progress() as step:
+            project = open_project(files, find_board(board), progress=step, **options)
+            if isinstance(project, BitstreamProject):
+                raise BadInput(f"{project.path} is built already; give it to `igroteka flash` or `igroteka run`")
+            if isinstance(project, VerilogProject):
+                project.check()  # A mistake in the source is a wrong call, which leaves the last build.
+                folder.clear(names=[])
+            else:
+                folder.clear()
+            built = project.build()
     except Exception as error:
         _, status = explain(error)
         if status != WRONG_CALL:  # Work can fail before the tools run, too.
-            folder.clear()
+            folder.clear(names=[])
         raise
+    say(summary(built))
     folder.publish(built)
     say(f"Wrote {', '.join(built.files)} and report.json to {out}")

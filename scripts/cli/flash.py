@@ -1,29 +1,43 @@
 """`flash`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from ..terminal.messages import progress
-from .build import build_design
-from .options import board_option, device_option, load_machine, takes_machine, takes_wiring
+from ..terminal.messages import progress, say
+from .build import summary
+from .options import device_option, takes_design, takes_wiring
 
 
 @click.command()
-@takes_machine
-@board_option
+@takes_design
 @takes_wiring
 @device_option
-def flash(machine: str, settings: tuple[str, ...], board: str, device: str | None, **panel: Any) -> None:
-    """Build if needed, and program the board."""
+def flash(files: Sequence[str], board: str, device: str | None, **options: Any) -> None:
+    """Build if needed, and program the board. Takes what `build` takes, or a bitstream."""
+    from ...boards.bitstream import read_bitstream
     from ...boards.catalogue import find_board
+    from ...boards.toolchain.project import BitstreamProject, open_project
     from ...boards.usb.flash import Programmer
 
-    loaded = load_machine(machine, settings)
-    programmer = Programmer(find_board(board), device)
-    built = build_design(loaded, board, panel)
+    with progress() as step:
+        project = open_project(files, find_board(board), progress=step, **options)
+    if isinstance(project, BitstreamProject):
+        bitstream, baud = read_bitstream(project.path, project.board).binary, None
+        programmer = Programmer(project.board, device)
+    else:
+        programmer = Programmer(project.board, device)
+        with progress() as step:
+            built = project.build()
+        say(summary(built))
+        bitstream, baud = built.bitstream, built.report["baud"]
+
     with progress() as step:
         step("Programming")
-        programmer.flash(built.bitstream)
-    port = "--port auto" if device is None else "--port and its serial port"
-    click.echo(f"Flashed. Play it with {port}, or in any serial terminal at {loaded.baud} baud.")
+        programmer.flash(bitstream)
+    if baud is None:
+        say("Flashed.")
+    else:
+        port = "--port auto" if device is None else "--port and its serial port"
+        say(f"Flashed. Play it with {port}, or in any serial terminal at {baud} baud.")

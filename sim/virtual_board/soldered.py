@@ -39,9 +39,8 @@ def soldered_to(board: Board) -> Soldered:
         for (kind, number), connector in platform.connectors.items()
         for place, pin in connector.mapping.items()
     }
-    (clock,) = platform.lookup(platform.default_clk).ios[0].names
     soldered = Soldered(
-        clock, Fraction(round(platform.default_clk_frequency)), colours=LED_COLOURS.get(board.name, {}).copy()
+        board.clock_pin, Fraction(round(platform.default_clk_frequency)), colours=LED_COLOURS.get(board.name, {}).copy()
     )
 
     for (kind, number), resource in platform.resources.items():

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from igroteka.boards.toolchain.synthesis import VerilogSources, synthesise_verilog
+from igroteka.boards.toolchain.reading import VerilogSources
+from igroteka.boards.toolchain.synthesis import synthesise_verilog
 from igroteka.hdl.errors import BadInput
 from igroteka.scripts.benchmark.designs import designs
 from igroteka.scripts.benchmark.entrants import TEXT, Entrant
@@ -113,7 +114,7 @@ def test_synthesis_keeps_an_input_on_a_pad_and_follows_its_includes(tmp_path):
     (pad,) = (cell["connections"]["PACKAGE_PIN"] for cell in module["cells"].values() if cell["type"] == "SB_IO")
     assert module["ports"]["pad"] == {"direction": "input", "bits": pad}
     assert isinstance(pad[0], int)
-    with pytest.raises(BadInput, match="not a name"):
+    with pytest.raises(BadInput, match="not a Verilog name"):
         synthesise_verilog(replace(sources, top="top; stat"))
 
 

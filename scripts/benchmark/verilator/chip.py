@@ -6,7 +6,7 @@ from contextlib import chdir
 
 import numpy as np
 
-from ....boards.toolchain.synthesis import VerilogSources
+from ....boards.toolchain.reading import VerilogSources
 from ....hdl.errors import Failure
 from ....sim.compiler.chip import Event, Log
 from ....sim.engines.pins import WORD

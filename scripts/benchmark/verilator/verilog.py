@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 from ....boards.toolchain.cache import Files, cached, digest
-from ....boards.toolchain.synthesis import VerilogSources, verilog_literal
+from ....boards.toolchain.reading import VerilogSources, verilog_literal
 from ....boards.toolchain.tools import quietly, run_tool, tool_version, workshop
 from ....sim.engines.pins import WORD
 from .build import read_resource, run_command

@@ -7,7 +7,6 @@ from contextlib import suppress
 from amaranth.back.rtlil import convert_fragment
 from amaranth.hdl import (
     ClockSignal,
-    CombinationalCycle,
     Elaboratable,
     Fragment,
     IOPort,
@@ -18,6 +17,7 @@ from amaranth.hdl import (
 )
 
 from ....hdl.errors import BadInput
+from ....hdl.loops import refusing_loops
 from ....hdl.sources import SourcePlatform
 from ..nodes import deep_recursion
 from .design import SourceDesign
@@ -38,14 +38,10 @@ def read_amaranth(
     that are free-running clocks. A design that is elaborated already needs the `platform` that has its files.
     """
     platform = SourcePlatform() if platform is None else platform
-    with deep_recursion():
+    with deep_recursion(), refusing_loops():
         fragment, signals = _with_port_signals(Fragment.get(design, platform), ports)
         try:
             source, paths = convert_fragment(fragment, {name: (signal, None) for name, signal in signals.items()})
-        except CombinationalCycle as cycle:
-            places = dict.fromkeys(re.findall(r"^  (.*:\d+): ", str(cycle), re.MULTILINE))
-            through = ", ".join(list(places)[:4])
-            raise BadInput(f"there is a combinational loop (through {through}); put a register in it") from None
         except OverflowError as error:
             raise BadInput(f"the design is too large to emulate: {error}") from None
 

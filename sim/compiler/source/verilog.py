@@ -1,24 +1,18 @@
 """Reads Verilog. Yosys parses it and settles its parameters, but optimises nothing, so its branches stay."""
 
-import os
-import re
-import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ....boards.toolchain.tools import Progress, ToolFailure, quietly, run_tool, workshop
+from ....boards.toolchain.reading import ICE40_CELLS, VerilogSources, elaborate, rtlil_in, run_reader
+from ....boards.toolchain.rtlil import top_module
+from ....boards.toolchain.tools import Progress, quietly, workshop
 from ....boards.toolchain.verilog import read_commands
-from ....hdl.errors import BadInput
 from .design import SourceDesign
 from .lower import Oscillators, lower
-from .rtlil import Module, parse, text
+from .rtlil import Module, parse
 
 # The steps of Yosys's `proc` that leave a process's switches whole. `processes` and `registers` do the others.
 TIDY = "proc_clean; proc_rmdead; proc_prune; proc_init; proc_arst; proc_rom; proc_memwr; proc_clean"
-# Only their ports, which an array of instances or a connection by position needs.
-ICE40_CELLS = "read_verilog -lib -nowb -nooverwrite -DNO_ICE40_DEFAULT_ASSIGNMENTS +/ice40/cells_sim.v"
-HOLDER = "parameters$holder"
-LONGEST_READING_S = 60  # Yosys unrolls loops, and never notices that one is endless.
 
 
 def read_verilog(
@@ -36,80 +30,15 @@ def read_verilog(
     `oscillators` has the hertz of the ports that are free-running clocks, and `parameters` are the top module's.
     With `latches`, a combinational loop is a latch or a ring oscillator.
     """
-    for name in [*defines, *parameters, *([top] if top else [])]:
-        if not re.fullmatch(r"[A-Za-z_][\w$]*", name, re.ASCII):
-            raise BadInput(f"{name!r} is not a Verilog name")
-    arguments = [*(f"-D{name}={value}" for name, value in defines.items()), *map(_source_argument, files)]
-
-    modules = None
-    if top is None or not parameters:
-        modules = _run_yosys(arguments, f"hierarchy -top {top}; " if top else "hierarchy; ", Path.cwd(), progress)
-        top = top or _only_top(modules)
-    top_module = f"\\{top}"
-    if modules is None or parameters:
-        # Through an instance, because Yosys's own way to set a parameter loses its sign.
-        settings = ", ".join(f".{name}({_literal(value)})" for name, value in parameters.items())
-        with workshop({"holder.v": f"module {HOLDER}; {top} #({settings}) top(); endmodule"}) as folder:
-            arguments.append(_source_argument(folder / "holder.v"))
-            modules = _run_yosys(arguments, f"hierarchy -top {HOLDER}; ", Path.cwd(), progress)
-        top_module = modules[f"\\{HOLDER}"].cells[0].type
-    if top_module not in modules:
-        raise BadInput(f"the Verilog has no module {top}")
+    rtlil = elaborate(VerilogSources(Path.cwd(), files, top or "", defines, parameters), progress, then=TIDY)
+    modules = parse(rtlil)
     return lower(
-        modules, top_module, oscillators, inits={}, is_heard=lambda cell: cell.type == "$print", latches=latches
+        modules, top_module(rtlil), oscillators, inits={}, is_heard=lambda cell: cell.type == "$print", latches=latches
     )
 
 
 def with_verilog(rtlil: str, files: Mapping[str, str | bytes]) -> dict[str, Module]:
     """Amaranth's modules, and those that they use from the files that the design has added to its platform."""
     with workshop({**files, "amaranth.il": rtlil}) as folder:
-        return _run_yosys(["amaranth.il"], read_commands(files), folder, quietly)
-
-
-def _source_argument(file: Path) -> str:
-    if file.suffix not in (".v", ".sv"):
-        raise BadInput(f"{file} is not a Verilog file; its name must end in .v or .sv")
-    if not file.is_file():
-        raise BadInput(f"there is no file {file}")
-    # Yosys has a temporary folder of its own, which hides the real one from absolute paths.
-    path = os.path.relpath(file) if file.absolute().drive == Path.cwd().drive else str(file)
-    return f"./{path}" if path.startswith(("-", "+", "~")) else path.replace(os.sep, "/")
-
-
-def _literal(value: str | int) -> str:
-    """A string goes as its bits, so that nothing in it can be taken for code."""
-    if isinstance(value, str):
-        characters = value.encode() or b"\0"
-        return f"{8 * len(characters)}'h{characters.hex()}"
-    width = max(32, value.bit_length() + 1)  # As a plain number in Verilog is.
-    return f"{width}'sh{value % (1 << width):x}"
-
-
-def _run_yosys(arguments: Sequence[str], elaborate: str, folder: Path, progress: Progress) -> dict[str, Module]:
-    command = ["yosys", "-q", *arguments, "-p", f"{ICE40_CELLS}; {elaborate}{TIDY}; write_rtlil -readable"]
-    try:
-        output = run_tool(command, folder, progress, "Reading Verilog", LONGEST_READING_S)
-    except subprocess.TimeoutExpired:
-        raise BadInput(f"the Verilog was not read in {LONGEST_READING_S} s; look for a loop that never ends") from None
-    except ToolFailure as failure:
-        if error := re.search(r"^(.*)ERROR: (.*)", failure.log, re.MULTILINE):
-            raise BadInput(error[1] + error[2]) from None
-        raise
-    return parse(output[output.index("# Generated by Yosys") :])  # Warnings come before it.
-
-
-def _only_top(modules: Mapping[str, Module]) -> str:
-    """The module that no other uses."""
-
-    def source_name(name: str) -> str:
-        """A module has a copy for each set of parameters."""
-        attributes = modules[name].attributes
-        return text(attributes["hdlname"]).removeprefix("\\") if "hdlname" in attributes else name[1:]
-
-    used = {source_name(cell.type) for module in modules.values() for cell in module.cells if cell.type in modules}
-    tops = sorted({source_name(name) for name, module in modules.items() if "blackbox" not in module.attributes} - used)
-    if not tops:
-        raise BadInput("the Verilog has no top module: none that holds any logic and is not inside another")
-    if len(tops) > 1:
-        raise BadInput(f"the top module could be {' or '.join(tops)}; say which")
-    return tops[0]
+        script = f"{ICE40_CELLS}; {read_commands(files)}{TIDY}; write_rtlil -readable"
+        return parse(rtlil_in(run_reader(["-q", "amaranth.il", "-p", script], folder, quietly)))

@@ -1,0 +1,21 @@
+"""Amaranth finds a combinational loop when it converts a design. This says where the loop is."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from amaranth.hdl import CombinationalCycle
+
+from .errors import BadInput
+
+MOST_PLACES = 4
+
+
+@contextmanager
+def refusing_loops() -> Iterator[None]:
+    try:
+        yield
+    except CombinationalCycle as cycle:
+        places = dict.fromkeys(re.findall(r"^  (.*:\d+): ", str(cycle), re.MULTILINE))
+        through = ", ".join(list(places)[:MOST_PLACES])
+        raise BadInput(f"there is a combinational loop (through {through}); put a register in it") from None
