@@ -26,11 +26,16 @@ class Cell(TypedDict):
     connections: dict[str, list[Net]]
 
 
+class NamedNets(TypedDict):
+    bits: list[Net]
+
+
 class Module(TypedDict):
     """A flat module as in Yosys's JSON."""
 
     ports: dict[str, Port]
     cells: dict[str, Cell]
+    netnames: NotRequired[dict[str, NamedNets]]
 
 
 def bus(name: str, width: int) -> list[str]:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ...hdl.errors import BadInput, Failure, blaming
+from ...hdl.errors import BadInput, Failure
 from ...sim.compiler.chip import Chip
 from .entrants import FORMS, Entrant, Form
-from .folder import SAMPLES, read_folder
+from .folder import SAMPLES, Description, read_folder
 from .measure import Rows, timed
 from .pins import Harness
 from .race import Disagreement, Tally, race
@@ -22,12 +22,10 @@ def designs(folder: Path = SAMPLES, only: Sequence[str] = ()) -> Rows:
     yield ["design", *(heading for form in FORMS for heading in (form, *COLUMNS))]
     failed = []
     for description in descriptions:
-        with blaming(description.name):
-            entrant = Entrant(description)
         row = [description.name]
         for name, form in FORMS.items():
             try:
-                row += _measure(entrant, form)
+                row += _measure(description, form)
             except Failure as error:
                 row += _remark(f"FAILED: {error}")
                 failed.append(f"{description.name} from its {name}")
@@ -41,8 +39,9 @@ def _remark(text: str) -> list[str]:
     return [" ".join(text.split()).replace("|", "\\|"), *("" for _ in COLUMNS)]
 
 
-def _measure(entrant: Entrant, form: Form) -> list[str]:
+def _measure(description: Description, form: Form) -> list[str]:
     try:
+        entrant = form.entrant(description)
         start, harness = timed(partial(_compile, entrant, form))
     except BadInput as refusal:
         return _remark(f"refused: {refusal}")

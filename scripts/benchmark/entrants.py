@@ -3,9 +3,15 @@
 import json
 from collections.abc import Callable
 from contextlib import chdir
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
+from ...boards.bitstream import read_bitstream
+from ...boards.toolchain.pcf import read_pcf
+from ...boards.toolchain.project import VerilogProject
 from ...boards.toolchain.synthesis import synthesise_verilog
+from ...boards.toolchain.tools import workshop
 from ...hdl.errors import BadInput, suggest
 from ...sim.compiler.ice40 import YosysModule, read_cells
 from ...sim.compiler.netlist import Netlist
@@ -23,7 +29,6 @@ FRAME = 20  # Bit times from one byte to the next: the line is busy half of the 
 class Entrant:
     def __init__(self, design: Description) -> None:
         self._design = design
-        self._json = synthesise_verilog(design.sources)
         self._levels = {**design.hold, **({design.rx: 1} if design.rx else {})}
         self.rings = find_rings(self._module())
         self.pins = read_pins(self._module(), design.clock, self._levels)
@@ -46,6 +51,10 @@ class Entrant:
                 if 0 <= cycle < cycles and serial_level(bit) != serial_level(bit - 1):
                     changes.append((cycle, self._design.rx, serial_level(bit)))
         return changes
+
+    @cached_property
+    def _json(self) -> bytes:
+        return synthesise_verilog(self._design.sources)
 
     def _module(self) -> YosysModule:
         module: YosysModule = json.loads(self._json)["modules"][self._design.sources.top]
@@ -84,15 +93,47 @@ class Entrant:
         return Harness(chip, packed(pins.inputs), packed(pins.outputs))
 
 
+class BitstreamEntrant(Entrant):
+    """Its netlist is read from the folder's top.bin, or else from a build. Its pins go by their package's names."""
+
+    def __init__(self, design: Description) -> None:
+        if not (design.board and design.pcf):
+            raise BadInput("a bitstream needs a board and a pcf")
+        self._board = design.board
+        pcf, sources = read_pcf(design.pcf), design.sources
+        if design.bitstream.exists():
+            self._binary = design.bitstream.read_bytes()
+        else:
+            project = VerilogProject(self._board, sources.files, pcf, sources.top, sources.defines, sources.parameters)
+            with chdir(sources.folder):
+                self._binary = project.build().bitstream
+        driven = [name for name in (design.clock, design.rx, *design.hold) if name]
+        pins = {name: pin.package for name, pin in pcf.assign(driven, self._board).items()}
+        super().__init__(
+            replace(
+                design,
+                clock=design.clock and pins[design.clock],
+                rx=design.rx and pins[design.rx],
+                hold={pins[name]: level for name, level in design.hold.items()},
+            )
+        )
+
+    def _module(self) -> YosysModule:
+        with workshop({"top.bin": self._binary}) as folder:
+            return read_bitstream(folder / "top.bin", self._board).module
+
+
 class Form(NamedTuple):
+    entrant: type[Entrant]
     read: Callable[[Entrant], Netlist]  # By our front end.
     rival: Callable[[Entrant], Harness]
 
 
 # Each has its group of columns in the table.
 FORMS = {
-    "source": Form(Entrant.read_source, Entrant.verilated_source),
-    "netlist": Form(Entrant.read_netlist, Entrant.verilated_netlist),
+    "source": Form(Entrant, Entrant.read_source, Entrant.verilated_source),
+    "netlist": Form(Entrant, Entrant.read_netlist, Entrant.verilated_netlist),
+    "bitstream": Form(BitstreamEntrant, Entrant.read_netlist, Entrant.verilated_netlist),
 }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from ...boards.catalogue import find_board
+from ...boards.catalogue import Board, find_board
 from ...boards.toolchain.reading import VerilogSources
 from ...hdl.errors import BadInput, blaming, suggest
 
@@ -23,6 +23,9 @@ class Description:
     hold: Mapping[str, int]
     rx: str | None
     baud: int
+    board: Board | None
+    pcf: Path | None
+    bitstream: Path  # There may be no such file.
 
     @property
     def oscillators(self) -> dict[str, Fraction]:
@@ -51,17 +54,19 @@ def _read(file: Path) -> Description:
                 parameters=dict(fields.get("parameters", {})),
             )
             core_hz = Fraction(str(fields["core_mhz"])) * 1_000_000
+            board = find_board(fields["board"]) if "board" in fields else None
             return Description(
                 name=file.parent.name,
                 sources=sources,
                 clock=fields.get("clock"),
-                pin_hz=Fraction(find_board(fields["board"]).platform().default_clk_frequency)
-                if "board" in fields
-                else core_hz,
+                pin_hz=Fraction(board.platform().default_clk_frequency) if board else core_hz,
                 core_hz=core_hz,
                 hold=dict(fields.get("hold", {})),
                 rx=fields.get("rx"),
                 baud=int(fields["baud"]) if "rx" in fields else 0,
+                board=board,
+                pcf=sources.folder / fields["pcf"] if "pcf" in fields else None,
+                bitstream=file.with_name("top.bin"),
             )
         except KeyError as missing:
             raise BadInput(f"{missing} is missing") from None

@@ -97,6 +97,16 @@ def test_the_oracle_heeds_the_clock_enable_of_a_pin():
     assert log.tolist() == [[2, 0, 0b10], [4, 0, 0b11], [6, 0, 0b01]]
 
 
+def test_the_oracle_heeds_the_output_enable_of_a_pin():
+    verilog = """
+        module top(input clk, enable, inout pad);
+            SB_IO #(.PIN_TYPE(6'b101001)) io(.PACKAGE_PIN(pad), .OUTPUT_ENABLE(enable), .D_OUT_0(1'b1));
+        endmodule
+    """
+    chip = VerilatedChip(verilog, "clk", ["enable"], ["pad"])
+    assert chip.run(10, [(2, 0, 1), (6, 0, 0)]).tolist() == [[2, 0, 1], [6, 0, 0]]
+
+
 def test_synthesis_keeps_an_input_on_a_pad_and_follows_its_includes(tmp_path):
     (tmp_path / "top.v").write_text("""
         `include "the width.vh"

@@ -67,7 +67,7 @@ def flatten(
         "design.v": verilog,
         "design.json": json.dumps({"modules": modules}),
         "bench.v": bench("top", clock, inputs, outputs),
-        "cells.v": cell_models(),
+        "cells.v": cell_models().replace(": 1'bz", ": 1'b0"),  # Yosys would drop the enable of an SB_IO.
         "floating.v": FLOATING,
         "flatten.ys": FLATTEN,
     }
