@@ -143,6 +143,24 @@ def test_short_counters_are_skipped(flow):
         assert chip.steps <= 100 * 6, period
 
 
+def test_a_state_is_not_taken_for_the_low_bits_of_the_counter_that_waits_for_it():
+    sources = [
+        f"""(input clk, output reg out = 0);
+        reg [2:0] state = 1;
+        reg [15:0] count = 0;
+        always @(posedge clk)
+            if (state == {last}) begin
+                count <= count == 999 ? 0 : count + 1;
+                if (count == 999) out <= !out;
+            end else if (state && state < {last}) state <= state + 1;"""
+        for last in range(2, 8)
+    ]
+    for last, module in enumerate(synthesised(sources), 2):
+        chip = Chip(read_cells(as_placed(module, random.Random(last)), OSCILLATORS).netlist)
+        assert chip.run(100_000)[:, 0].tolist() == list(range(998 + last, 100_000, 1000))
+        assert chip.steps < 1000, last
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_datapaths_become_words(seed):
     cycles, chance = 2000, random.Random(seed)

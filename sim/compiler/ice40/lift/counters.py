@@ -12,13 +12,24 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 from ...logic import FALSE, TRUE, add, bits, concat, const, mux
 from ...netlist import Netlist, Update
 from ...nodes import WORD, Node, Op, Register
 from ...trees import leaves
 from .diagrams import ALWAYS, NEVER, Diagrams, Function, TooHard
-from .gates import FlipFlops, Literal, flip_flops_of, gate_cone, inverted_if, readers_of, supports, under_common_choices
+from .gates import (
+    FlipFlops,
+    Literal,
+    flip_flops_of,
+    gate_cone,
+    inverted_if,
+    is_gate,
+    readers_of,
+    supports,
+    under_common_choices,
+)
 from .toggles import NARROWEST, guess_counters
 
 MOST_FLAGS = 2  # A flag that follows the count can pass for its top bit, so a guess is tried without them too.
@@ -86,8 +97,9 @@ class _Counter:
         # A reload may happen to equal `count + 1`. That is not worth a test, and bit 0 tells the two apart.
         from_low, from_high = (diagrams.of(lanes[0], variables | {self._bits[0]: level}) for level in (NEVER, ALWAYS))
         counting = when(diagrams.choose(from_high, NEVER, from_low), self._stepped(diagrams, now))
-        if NEVER in (diagrams.all_of([counting, level]) for level in (now[0], diagrams.invert(now[0]))):
-            return concat(map(inverted_if, self._inverted, lanes))  # Bit 0 is no part of it, but only enables it.
+        is_counting = diagrams.gates(counting, MOST_TESTS * width)
+        if not self._counts_through_low_bits(is_counting):
+            return concat(map(inverted_if, self._inverted, lanes))
         holding = when(diagrams.choose(from_low, NEVER, from_high), now)
         otherwise = diagrams.all_of(map(diagrams.invert, (counting, holding)))
 
@@ -100,7 +112,19 @@ class _Counter:
         if otherwise != NEVER:
             value = concat(map(inverted_if, self._inverted, map(rest, lanes, coming)))
         value = mux(diagrams.gates(holding, MOST_TESTS * width), self._register, value)
-        return mux(diagrams.gates(counting, MOST_TESTS * width), self.counted, value)
+        return mux(is_counting, self.counted, value)
+
+    def _counts_through_low_bits(self, is_counting: Node) -> bool:
+        """If not, they are no part of the counter, but a state that enables it. The controls may read them too."""
+        diagrams = Diagrams(MOST_STEPS * len(self._bits))
+        low_bits = [diagrams.variable(bit) for bit in self._bits[:-1][:NARROWEST]]
+        inputs = [node for node in gate_cone([is_counting]) if not is_gate(node) and node.op is not Op.CONST]
+        try:
+            counting = diagrams.of(is_counting, {node: diagrams.variable(node) for node in inputs})
+            low_values = product(*((bit, diagrams.invert(bit)) for bit in low_bits))
+            return all(diagrams.all_of([*levels, counting]) != NEVER for levels in low_values)
+        except TooHard:
+            return True
 
     def _stepped(self, diagrams: Diagrams, now: list[Function]) -> list[Function]:
         stepped, carry = [], ALWAYS
