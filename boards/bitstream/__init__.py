@@ -33,27 +33,21 @@ LARGEST_FILE = 16 << 20  # All that a boot address can reach.
 
 @dataclass
 class Bitstream:
-    """A file that has been checked. `images` is how many it holds; the rest is of the one loaded at power-on."""
+    """A file that has been checked, and holds so many `images`.
 
-    path: Path
+    `module` is the image that the chip loads at power-on: a flat module of Yosys's JSON, made of SB_* cells.
+    Each pin in use is a port, named as on the package.
+    """
+
+    module: Module
     images: int
     _content: bytes
-    _configuration: Configuration
-    _package: str
-
-    @cached_property
-    def module(self) -> Module:
-        """A flat module of Yosys's JSON, made of SB_* cells. Each pin in use is a port, named as on the package."""
-        design = Design(self._configuration, self._package)
-        with blaming(str(self.path)):
-            for add_cells in (add_logic_cells, add_block_rams, add_plls, add_hard_blocks, add_pins):
-                add_cells(design)
-        return design.module
+    _is_text: bool
 
     @cached_property
     def binary(self) -> bytes:
         """The bytes to flash."""
-        if not _is_text(self.path):
+        if not self._is_text:
             return self._content
         with TemporaryDirectory(prefix="igroteka-") as folder:
             Path(folder, "top.asc").write_bytes(self._content.replace(b"\r\n", b"\n"))
@@ -66,17 +60,17 @@ def read_bitstream(path: Path, board: Board) -> Bitstream:
     with blaming(str(path)):
         if board.family is not ICE40:
             raise BadInput(f"only an iCE40's bitstream can be read, and the {board.name} has none")
-        content = _read(path)
+        content, is_text = _read(path), path.suffix.lower() == ".asc"
         platform = board.platform()
         device = _device(board)
         try:
-            if _is_text(path):
+            if is_text:
                 configurations = [read_asc(content.decode("latin-1"), device)]
             else:
                 configurations = [unpack(image, device) for image in read_images(content) if image.jump is None]
         except OtherChip as error:
             raise BadInput(f"{error}, and the {board.name} has an {platform.device}{_advice(error.device)}") from None
-    return Bitstream(path, len(configurations), content, configurations[0], platform.package.lower())
+        return Bitstream(_decode(configurations[0], platform.package.lower()), len(configurations), content, is_text)
 
 
 def package_pins(board: Board) -> set[str]:
@@ -88,8 +82,11 @@ def _device(board: Board) -> str:
     return next(device for device, name in DEVICES.items() if name == board.platform().device)
 
 
-def _is_text(path: Path) -> bool:
-    return path.suffix.lower() == ".asc"
+def _decode(configuration: Configuration, package: str) -> Module:
+    design = Design(configuration, package)
+    for add_cells in (add_logic_cells, add_block_rams, add_plls, add_hard_blocks, add_pins):
+        add_cells(design)
+    return design.module
 
 
 def _read(path: Path) -> bytes:

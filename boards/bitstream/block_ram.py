@@ -1,6 +1,5 @@
 """Decodes the block RAMs. Each spans two tiles, one above the other."""
 
-from ...hdl.errors import BadInput
 from .chipdb import Bel
 from .design import Design, bus
 
@@ -29,7 +28,8 @@ def _block_ram(design: Design, bel: Bel) -> None:
     configuration = design.configuration
     x, y, _ = bel.site
     if configuration.number(x, y + 1, bus("RamCascade.CBIT", 8)[4:]):
-        raise BadInput(f"cannot emulate SB_RAM40_4K (at x{x} y{y}): its address is cascaded between blocks")
+        design.add_undecoded("ram", bel.site, "SB_RAM40_4K with a cascaded address")
+        return
     wires = design.wires(bel, PORTS)
     nets = {
         port: design.net(wire) if port in READ_DATA else design.input(wire, default="1" if "CLKE" in port else "0")

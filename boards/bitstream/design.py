@@ -104,3 +104,7 @@ class Design:
         self.module["cells"][f"{name}_x{x}_y{y}_{z}"] = Cell(
             type=cell_type, parameters=written, connections=connections
         )
+
+    def add_undecoded(self, name: str, site: Site, description: str) -> None:
+        """A cell that is only named, so that an emulator refuses it by that name."""
+        self.add(name, site, description, {}, {})

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from ...hdl.errors import BadInput
 from .chipdb import Bel
 from .design import Design, bus
 from .pins import add_global_buffer
@@ -23,7 +22,6 @@ MAC_INPUTS = [
 MAC_CASCADE = ["SIGNEXTIN", "SIGNEXTOUT", "ACCUMCI", "ACCUMCO"]
 CASCADED_CARRY, CASCADED_SIGN = 2, 3  # Of BOTADDSUB_CARRYSELECT and BOTADDSUB_LOWERINPUT.
 TRIM = [f"TRIM{index}" for index in range(10)]
-# These are only named, so that they can be refused.
 UNDECODED = {"i2c": "SB_I2C", "spi": "SB_SPI", "ledda_ip": "SB_LEDDA_IP", "io_i3c": "SB_IO_I3C"}
 
 
@@ -42,7 +40,7 @@ def add_hard_blocks(design: Design) -> None:
     for kind, cell_type in UNDECODED.items():
         for bel in design.chip.bels(kind):
             if design.is_routed(*design.chip.bel_wires(bel)):
-                design.add(kind, bel.site, cell_type, {}, {})
+                design.add_undecoded(kind, bel.site, cell_type)
 
 
 def _warm_boot(design: Design, bel: Bel) -> None:
@@ -103,7 +101,6 @@ def _multiplier(design: Design, bel: Bel) -> None:
     wires = design.wires(bel, ["CLK", *sorted(MAC_INPUTS + MAC_OUTPUTS), *MAC_CASCADE])
     if not design.is_routed(*wires.values()):
         return
-    x, y, _ = bel.site
     settings = read_settings(design, bel)
     nets = {port: design.input(wires[port], default="1" if port == "CE" else "0") for port in ["CLK", *MAC_INPUTS]}
     nets |= {port: design.net(wires[port]) for port in [*MAC_OUTPUTS, "SIGNEXTOUT", "ACCUMCO"]}
@@ -114,7 +111,8 @@ def _multiplier(design: Design, bel: Bel) -> None:
     for port, chosen in cascades.items():
         nets[port] = design.net(wires[port]) if chosen else "0"
         if nets[port] in (nets["SIGNEXTOUT"], nets["ACCUMCO"]):  # The database does not know what lies before it.
-            raise BadInput(f"cannot emulate SB_MAC16 (at x{x} y{y}): the source of its {port} is not known")
-    _, clock_row, _ = design.chip.wire_name(wires["CLK"])
-    settings["NEG_TRIGGER"] = design.configuration.flag(x, clock_row, "NegClk")
+            design.add_undecoded("mac", bel.site, f"SB_MAC16 with a cascaded {port}")
+            return
+    x, y, _ = design.chip.wire_name(wires["CLK"])
+    settings["NEG_TRIGGER"] = design.configuration.flag(x, y, "NegClk")
     design.add("mac", bel.site, "SB_MAC16", nets, settings)

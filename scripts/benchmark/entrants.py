@@ -104,7 +104,8 @@ class BitstreamEntrant(Entrant):
         if design.bitstream.exists():
             self._binary = design.bitstream.read_bytes()
         else:
-            project = VerilogProject(self._board, sources.files, pcf, sources.top, sources.defines, sources.parameters)
+            defines = {name: str(value) for name, value in sources.defines.items()}
+            project = VerilogProject(self._board, sources.files, pcf, sources.top, defines, sources.parameters)
             with chdir(sources.folder):
                 self._binary = project.build().bitstream
         driven = [name for name in (design.clock, design.rx, *design.hold) if name]

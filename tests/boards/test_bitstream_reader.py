@@ -313,7 +313,7 @@ def test_a_file_for_another_chip_or_for_none_is_refused(read, binary, tmp_path):
         ):
             read(content, find_board("icebreaker"))
     with pytest.raises(BadInput, match="another package"):
-        _ = read(binary, find_board("nandland-go")).module
+        read(binary, find_board("nandland-go"))
     with pytest.raises(BadInput, match="only an iCE40's"):
         read(binary, find_board("ulx3s-12f"))
     for content in (b"", "", "module top; endmodule", Random(0).randbytes(40_000)):
@@ -327,5 +327,5 @@ def test_a_cascade_of_block_rams_is_refused_by_name(read):
     powered = with_bits(small_layout().asc(), ".ramb_tile 3 1", {(1, 7): 0})
     assert cells_of(read(powered).module, "SB_RAM40_4K")
     bitstream = read(with_bits(powered, ".ramt_tile 3 2", {(5, 7): 1}))
-    with pytest.raises(BadInput, match=r"SB_RAM40_4K .* cascaded"):
-        _ = bitstream.module
+    with pytest.raises(BadInput, match="cannot emulate SB_RAM40_4K with a cascaded address"):
+        read_cells(bitstream.module, {})
