@@ -1,7 +1,9 @@
-"""Each machine's real top.bin, decoded by IceStorm and played through its package pins.
+"""Each machine's real top.bin, played through its package pins: under `run`, and as IceStorm decodes it.
 
-The gates engine runs beside it, and must give the same on every pin in every cycle.
+The gates engine runs beside IceStorm's reading, and must give the same on every pin in every cycle.
 """
+
+import json
 
 import pytest
 
@@ -28,6 +30,25 @@ GAMES = {
 GAMES_OF_CHANCE = {"battleship": "e4", "dice-race": "t ", "digit-memory": " 5", "coin": " "}
 
 
+def typed(name):
+    if name in GAMES:
+        return GAMES[name].encode()
+    return RESTART + GAMES_OF_CHANCE[name].encode() + bytes([Command.SETTLE, Command.SHOW])
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_run_shows_what_play_prints(name, tmp_path):
+    machine, keys = load(name), (GAMES | GAMES_OF_CHANCE)[name]
+    with Bench(machine) as bench:
+        bench.type(keys)
+    (tmp_path / "top.bin").write_bytes(built(name).bitstream)
+    escaped = "".join(f"\\x{byte:02x}" for byte in typed(name))
+    options = ["--baud", machine.baud, "--ms", bench.now + 1000, "--send", escaped, "--json"]
+    output = json.loads(igroteka("run", tmp_path / "top.bin", *options).stdout)["uart"]
+    screen = on_a_terminal(output.encode(), len(machine.panel.picture.lines))
+    assert screen + "\n" == igroteka("play", name, "--keys", keys).stdout
+
+
 @pytest.mark.parametrize("name", ["bachet", "bachet-lamps", "stepper", "knight"])
 def test_the_classics_are_small_and_fast(name):
     report = built(name).report
@@ -50,8 +71,7 @@ def test_a_serial_terminal_shows_what_play_prints(name):
 
     line.watch = compare
     keys = (GAMES | GAMES_OF_CHANCE)[name]
-    held = RESTART + keys.encode() + bytes([Command.SETTLE, Command.SHOW])
-    line.write(keys.encode() if name in GAMES else held)
+    line.write(typed(name))
     with Bench(machine) as bench:
         bench.type(keys)
         output = b"".join(line.drain(STEP_MS) for _ in range(bench.now // STEP_MS + 1))
