@@ -14,6 +14,7 @@ import secrets
 import shutil
 import signal
 import threading
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
@@ -30,6 +31,8 @@ warn: Notify = logging.getLogger("igroteka").warning
 BLANK_SEAL = "igroteka-sha256:" + "0" * 64  # A format puts this in its head, and `fill_seal` completes it.
 HEAD_BYTES = 4096
 _SEAL = re.compile(rb"igroteka-sha256:([0-9a-f]{64})")
+PNG_SEAL_KEYWORD = "Seal"  # Of the text chunk that holds it.
+_PNG_SEAL_CHUNK = b"tEXt" + PNG_SEAL_KEYWORD.encode() + b"\0"
 _COMMENTS = {".v": "// {}", ".html": "<!-- {} -->", ".htm": "<!-- {} -->", ".svg": "<!-- {} -->"}
 _DISK_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
@@ -108,9 +111,9 @@ def move_aside(path: Path, notify: Notify) -> None:
 def fill_seal(content: IO[bytes]) -> None:
     """Completes the seal in the head of `content`, if it has one, and rewinds."""
     if found := _find_seal(content):
-        seal, digest = found
-        content.seek(seal.start(1))
-        content.write(digest)
+        place, _, right = found
+        content.seek(place)
+        content.write(right)
     content.seek(0)
 
 
@@ -118,21 +121,29 @@ def is_sealed(path: Path) -> bool:
     """Whether we wrote this file, and it has not been changed since."""
     with suppress(OSError), path.open("rb") as file:
         if found := _find_seal(file):
-            seal, digest = found
-            return seal[1] == digest
+            _, present, right = found
+            return present == right
     return False
 
 
-def _find_seal(file: IO[bytes]) -> tuple[re.Match[bytes], bytes] | None:
-    """The seal, and what it should say: the hash of everything but its own digits."""
+def _find_seal(file: IO[bytes]) -> tuple[int, bytes, bytes] | None:
+    """Where the seal's digits are, what they say, and what they should: the hash of everything else.
+
+    In a PNG the chunk's CRC follows the digits and depends on them, so it counts as part of them.
+    """
     file.seek(0)
     head = file.read(HEAD_BYTES)
     if not (seal := _SEAL.search(head)):
         return None
-    digest = hashlib.sha256(head[: seal.start(1)] + head[seal.end(1) :])
+    is_png = head[: seal.start()].endswith(_PNG_SEAL_CHUNK)
+    start, end = seal.start(1), seal.end(1) + (4 if is_png else 0)
+    digest = hashlib.sha256(head[:start] + head[end:])
     while block := file.read(2**20):
         digest.update(block)
-    return seal, digest.hexdigest().encode()
+    right = digest.hexdigest().encode()
+    if is_png:
+        right += zlib.crc32(_PNG_SEAL_CHUNK + head[seal.start() : start] + right).to_bytes(4)
+    return start, head[start:end], right
 
 
 @contextmanager

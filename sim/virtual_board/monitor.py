@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...hdl.errors import BadInput, Failure
-from ...hdl.writing import OutputFile
+from ...hdl.writing import BLANK_SEAL, PNG_SEAL_KEYWORD, OutputFile
 from .board import VirtualBoard
 from .raster import Frame, Levels, Times, find_raster
 from .soldered import soldered_to
@@ -66,14 +66,16 @@ class Monitor:
 
     def save(self, path: str | Path | OutputFile) -> None:
         """Writes the last whole frame as a PNG."""
-        from PIL import Image
+        from PIL import Image, PngImagePlugin
 
         output = path if isinstance(path, OutputFile) else picture_file(Path(path))
         picture = self.frame()
         if picture is None:
             raise Failure(f"no whole frame for {output.path}: {self._why_no_frame()}")
+        text = PngImagePlugin.PngInfo()
+        text.add_text(PNG_SEAL_KEYWORD, BLANK_SEAL)
         content = io.BytesIO()
-        Image.fromarray(picture).save(content, "PNG")
+        Image.fromarray(picture).save(content, "PNG", pnginfo=text)
         output.write(content)
 
     def _why_no_frame(self) -> str:

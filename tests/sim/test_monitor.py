@@ -144,6 +144,7 @@ def test_a_design_on_the_board(tmp_path):
                 image.verify()
             with Image.open(path) as image:
                 assert np.array_equal(image, bars(slide))
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["bars.png", "bars.png.bak"]
     assert (tmp_path / "bars.png.bak").read_text() == "mine"
 
 
