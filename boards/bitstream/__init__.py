@@ -14,13 +14,14 @@ from ...hdl.errors import BadInput, blaming
 from ..catalogue import BOARDS, Board
 from ..toolchain.families import ICE40
 from ..toolchain.tools import quietly, run_tool
+from ..yosys_json import YosysModule
 from .asc import read_asc
 from .banks import unpack
 from .block_ram import add_block_rams
 from .chipdb import chip_database
 from .commands import read_images
 from .configuration import DEVICES, Configuration, OtherChip
-from .design import Design, Module
+from .design import Design
 from .hard_blocks import add_hard_blocks
 from .logic_cells import add_logic_cells
 from .pins import add_pins
@@ -39,7 +40,7 @@ class Bitstream:
     Each pin in use is a port, named as on the package.
     """
 
-    module: Module
+    module: YosysModule
     images: int
     _content: bytes
     _is_text: bool
@@ -82,7 +83,7 @@ def _device(board: Board) -> str:
     return next(device for device, name in DEVICES.items() if name == board.platform().device)
 
 
-def _decode(configuration: Configuration, package: str) -> Module:
+def _decode(configuration: Configuration, package: str) -> YosysModule:
     design = Design(configuration, package)
     for add_cells in (add_logic_cells, add_block_rams, add_plls, add_hard_blocks, add_pins):
         add_cells(design)

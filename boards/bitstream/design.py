@@ -2,40 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from typing import NotRequired, TypedDict
 
 from ...hdl.errors import BadInput
+from ..yosys_json import Net, YosysCell, YosysModule, YosysPort
 from .chipdb import Bel, Site
 from .configuration import Configuration
 from .routing import FIRST_NET, Routing
 
-Net = int | str  # A number, or the constant "0" or "1".
 _NO_BUSES = ("SB_IO", "SB_GB_IO")  # D_IN_0 and D_IN_1 are two ports.
-
-
-class Port(TypedDict):
-    direction: str
-    bits: list[Net]
-    offset: NotRequired[int]
-    upto: NotRequired[int]
-
-
-class Cell(TypedDict):
-    type: str
-    parameters: dict[str, str | int]
-    connections: dict[str, list[Net]]
-
-
-class NamedNets(TypedDict):
-    bits: list[Net]
-
-
-class Module(TypedDict):
-    """A flat module as in Yosys's JSON."""
-
-    ports: dict[str, Port]
-    cells: dict[str, Cell]
-    netnames: NotRequired[dict[str, NamedNets]]
 
 
 def bus(name: str, width: int) -> list[str]:
@@ -48,7 +22,7 @@ class Design:
         self.configuration = configuration
         self.chip = configuration.chip
         self.routing = Routing(configuration)
-        self.module = Module(ports={}, cells={})
+        self.module = YosysModule(ports={}, cells={})
         self.taken: set[int] = set()  # The wires that a hard block drives in place of a pad.
         self._package = package
         self._pins = self.chip.package_pins(package)
@@ -84,7 +58,7 @@ class Design:
             raise BadInput(f"it was built for another package: it uses a pad that has no pin on the {self._package}")
         ports, pin = self.module["ports"], self._pins[site]
         if pin not in ports:
-            ports[pin] = Port(direction=direction, bits=[self.new_net()])
+            ports[pin] = YosysPort(direction=direction, bits=[self.new_net()])
         elif ports[pin]["direction"] != direction:
             ports[pin]["direction"] = "inout"
         return ports[pin]["bits"][0]
@@ -101,7 +75,7 @@ class Design:
             parameter: f"{value:032b}" if isinstance(value, int) else value for parameter, value in parameters.items()
         }
         x, y, z = site
-        self.module["cells"][f"{name}_x{x}_y{y}_{z}"] = Cell(
+        self.module["cells"][f"{name}_x{x}_y{y}_{z}"] = YosysCell(
             type=cell_type, parameters=written, connections=connections
         )
 

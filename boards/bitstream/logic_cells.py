@@ -1,7 +1,8 @@
 """Decodes each logic cell into its look-up table, its carry and its flip-flop."""
 
+from ..yosys_json import Net
 from .chipdb import Bel
-from .design import Design, Net
+from .design import Design
 
 # Among a cell's twenty bits:
 TABLE_ROWS = [4, 14, 15, 5, 6, 16, 17, 7, 3, 13, 12, 2, 1, 11, 10, 0]

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from ....boards.yosys_json import YosysModule
 from .lift import lift
-from .reader import CellDesign, YosysModule, read_bits
+from .reader import CellDesign, read_bits
 
 __all__ = ["CellDesign", "YosysModule", "read_cells"]
 

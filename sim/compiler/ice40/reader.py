@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NamedTuple
 
+from ....boards.yosys_json import Net, YosysCell, YosysModule, YosysPort
 from ....hdl.errors import BadInput
 from ..logic import FALSE, TRUE, bits, concat, mux
 from ..netlist import Netlist
@@ -15,31 +16,7 @@ from .cell import CellPorts, Unsettled
 from .cells import cell_ports, place_cell, settle_cells
 from .lift.carries import Carry
 
-Net = int | str  # A number, or one of the constants "0", "1", "x" and "z".
 GATE_OUTPUTS = {"SB_LUT4": "O", "SB_CARRY": "CO", "SB_GB": "GLOBAL_BUFFER_OUTPUT"}
-
-
-class YosysPort(TypedDict):
-    direction: str
-    bits: list[Net]
-    offset: NotRequired[int]
-    upto: NotRequired[int]
-
-
-class YosysNet(TypedDict):
-    bits: list[Net]
-
-
-class YosysCell(TypedDict):
-    type: str
-    parameters: dict[str, str | int]
-    connections: dict[str, list[Net]]
-
-
-class YosysModule(TypedDict):
-    ports: dict[str, YosysPort]
-    cells: dict[str, YosysCell]
-    netnames: NotRequired[dict[str, YosysNet]]
 
 
 @dataclass
