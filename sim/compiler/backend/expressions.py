@@ -3,8 +3,9 @@
     if go:  a = sel ? x * y : 0             the product is worked out only when go and sel are high
             b = x + y                       and the sum only when go is
 
-A multiplexer with costly arms is an `if`, and any other a `select`. A node that is cheap is repeated in each
-block that uses it, rather than worked out before them whether it is needed or not.
+A multiplexer with costly arms is an `if`, and any other a `select`. So is one whose condition comes from gates:
+in a netlist that is mostly data, on which the host's processor would guess wrong. A node that is cheap is repeated
+in each block that uses it, rather than worked out before them whether it is needed or not.
 """
 
 from collections import Counter as Tally
@@ -18,11 +19,12 @@ from .branches import Block
 from .layout import SLOT, Layout
 from .wat import convert, get, number, op, tee, truncate, type_of
 
-CHEAP, COSTLY = 5, 4  # In operations: a node that may be repeated, and arms that are worth a branch.
+CHEAP, COSTLY = 3, 4  # In operations: a node that may be repeated, and arms that are worth a branch.
 
 _BITWISE = {Op.AND: "and", Op.OR: "or", Op.XOR: "xor"}
 _ARITHMETIC = {Op.ADD: "add", Op.SUB: "sub", Op.MUL: "mul"}
 _MASKED = {Op.SLICE, Op.SEXT, Op.NOT, Op.OR, Op.XOR, *_ARITHMETIC}  # Those that may save by being loose.
+_GATES = {*_BITWISE, Op.NOT, Op.MUX}
 _TESTS = {Op.EQ: "eq", Op.LT: "lt_u"}
 
 
@@ -60,7 +62,8 @@ class Expressions:
             if len(blocks) > 1 and size[node] > CHEAP:
                 blocks = [reduce(_common_block, blocks)]
                 blocks[0].shared.append(node)
-            is_lazy = node.op is Op.MUX and sum(own[arm] for arm in node.args[1:] if self._uses[arm] == 1) >= COSTLY
+            is_choice = node.op is Op.MUX and node.args[0].op not in _GATES
+            is_lazy = is_choice and sum(own[arm] for arm in node.args[1:] if self._uses[arm] == 1) >= COSTLY
             for block in blocks:
                 places = [block] * len(node.args)
                 if is_lazy:

@@ -18,7 +18,7 @@ from ..nodes import Node, Op, cone
 from .counters import Counter
 
 LEAVES = (Op.CONST, Op.STATE, Op.MEMORY)
-CHEAP = 3  # Operations. So few are done again by each task that needs them.
+CHEAP = 2  # Operations. So few are done again by each task that needs them.
 # Guesses, in operations a cycle, of what one more task costs, and of how often a register changes.
 TEST_COST, CHANGE_RATE, COUNTER_RATE = 20, 0.02, 0.5
 

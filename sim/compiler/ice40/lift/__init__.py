@@ -4,6 +4,7 @@
     carries       carry chains become sums and comparisons
     words         other flip-flops become registers, and rows of like gates become one operation
     comparisons   trees of gates that test a word's bits become one test
+    slices        like gates that are left, and read the same words, become one operation
 
 Each step guesses freely, but what it builds is right whatever it guessed: by construction, or by a check.
 """
@@ -15,6 +16,8 @@ from ...nodes import Node, deep_recursion
 from .carries import Carry, lift_carries
 from .comparisons import lift_comparisons
 from .counters import lift_counters
+from .gates import without_not
+from .slices import lift_slices
 from .words import lift_words
 
 
@@ -22,6 +25,7 @@ def lift(netlist: Netlist, carries: Iterable[Carry]) -> tuple[Netlist, dict[Node
     """Also returns what stands for each flip-flop that is now a bit of a word."""
     with deep_recursion():
         netlist, places = lift_counters(netlist)
+        counters = {without_not(place)[0].args[0] for place in places.values()}
         netlist = lift_carries(netlist, carries, places)
         netlist, places = lift_words(netlist, places)
-        return lift_comparisons(netlist), places
+        return lift_slices(lift_comparisons(netlist), counters), places

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from ...logic import bits, mux, not_
+from ...logic import and_, bits, const, mux, not_, or_, sign_extend, xor
 from ...netlist import ClockGate, Netlist, Update
 from ...nodes import Node, Op, cone
 
@@ -88,3 +88,19 @@ def under_common_choices(lanes: Sequence[Node], make: Callable[[Sequence[Node]],
         if any(all(not is_gate(without_not(bit)[0]) for bit in arm) for arm in arms):
             return mux(lanes[0].args[0], *(under_common_choices(arm, make) for arm in arms))
     return make(lanes)
+
+
+def wide_gate(op: Op, args: Sequence[Node]) -> Node:
+    """A gate on words. An operand of one bit is a control, which becomes a choice, so that work can be left undone."""
+    width = max(arg.width for arg in args)
+    words = [sign_extend(arg, width) for arg in args]
+    if op is Op.NOT:
+        return not_(*args)
+    if op is Op.MUX:
+        if args[0].width == 1:
+            return mux(args[0], *words[1:])
+        return xor(words[2], and_(words[0], xor(*words[1:])))
+    narrow, wide = sorted(args, key=lambda arg: arg.width)
+    if narrow.width == 1 and op is not Op.XOR:
+        return mux(narrow, wide, const(0, width)) if op is Op.AND else mux(narrow, const(-1, width), wide)
+    return {Op.AND: and_, Op.OR: or_, Op.XOR: xor}[op](*words)

@@ -5,13 +5,12 @@ x1 <= go ? b1 & a1 : x1          becomes          x <= go ? a & b : x
 x2 <= go ? a2 & b2 : x2
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from ...logic import and_, concat, const, mux, not_, or_, rebuild, sign_extend, xor
+from ...logic import concat, rebuild
 from ...netlist import Netlist, Update
 from ...nodes import WORD, Node, Op, Register
-from .gates import FlipFlops, bits_of, flip_flops_of, is_gate, under_common_choices
+from .gates import FlipFlops, bits_of, flip_flops_of, is_gate, under_common_choices, wide_gate
 from .order import Order
 from .rams import plain_rams, shuffle_ram
 from .rows import Lane, Row
@@ -81,22 +80,6 @@ class _Packer:
             if len(model.gates) + GATHERING * parts < len(gates) + GATHERING * len(lanes):
                 values = dict(zip(model.data, words, strict=True))
                 for gate in model.gates:
-                    values[gate] = _wide_gate(gate.op, [values.get(arg) or self.lifted(arg) for arg in gate.args])
+                    values[gate] = wide_gate(gate.op, [values.get(arg) or self.lifted(arg) for arg in gate.args])
                 return values[model.output]
         return concat(self.lifted(lane.output) for lane in lanes)
-
-
-def _wide_gate(op: Op, args: Sequence[Node]) -> Node:
-    """A gate on words. An operand of one bit is a control, which becomes a choice, so that work can be left undone."""
-    width = max(arg.width for arg in args)
-    words = [sign_extend(arg, width) for arg in args]
-    if op is Op.NOT:
-        return not_(*args)
-    if op is Op.MUX:
-        if args[0].width == 1:
-            return mux(args[0], *words[1:])
-        return xor(words[2], and_(words[0], xor(*words[1:])))
-    narrow, wide = sorted(args, key=lambda arg: arg.width)
-    if narrow.width == 1 and op is not Op.XOR:
-        return mux(narrow, wide, const(0, width)) if op is Op.AND else mux(narrow, const(-1, width), wide)
-    return {Op.AND: and_, Op.OR: or_, Op.XOR: xor}[op](*words)
