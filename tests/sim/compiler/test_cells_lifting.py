@@ -9,8 +9,12 @@ import pytest
 
 from igroteka.sim.compiler.chip import Chip
 from igroteka.sim.compiler.ice40 import read_cells
+from igroteka.sim.compiler.ice40.lift.gates import is_gate
+from igroteka.sim.compiler.ice40.lift.slices import lift_slices
 from igroteka.sim.compiler.ice40.reader import read_bits
-from igroteka.sim.compiler.nodes import cone
+from igroteka.sim.compiler.logic import and_, bits, mux
+from igroteka.sim.compiler.netlist import Netlist
+from igroteka.sim.compiler.nodes import Register, cone
 
 from .cell_modules import OSCILLATORS, as_placed, synthesised
 
@@ -173,6 +177,21 @@ def test_datapaths_become_words(seed):
         lifted_size += len(cone(lifted.roots()))
         bare_size += len(cone(bare.roots()))
     assert lifted_size < bare_size
+
+
+def test_like_gates_become_one_operation_wherever_they_lead():
+    a, b, go = Register(8), Register(8), Register(1)
+    lanes = {f"x{bit}": and_(mux(go, bits(a, bit, 1), bits(b, bit + 1, 1)), bits(b, 0, 1)) for bit in (1, 3, 6)}
+    lifted = lift_slices(Netlist(inputs={"a": a, "b": b, "go": go}, outputs=lanes), counters=[])
+    assert not any(map(is_gate, cone(lifted.roots())))
+
+    chip, chance = Chip(lifted), random.Random(0)
+    for _ in range(100):
+        levels = {"a": chance.getrandbits(8), "b": chance.getrandbits(8), "go": chance.getrandbits(1)}
+        for name, level in levels.items():
+            chip.set(name, level)
+        chosen = levels["a"] if levels["go"] else levels["b"] >> 1
+        assert [chip.get(name) for name in lanes] == [chosen >> bit & levels["b"] & 1 for bit in (1, 3, 6)]
 
 
 def test_every_flip_flop_can_still_be_read():

@@ -9,7 +9,6 @@ as much as is alike, such as the first multiplexers of a register file. The new 
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -41,12 +40,17 @@ def lift_slices(netlist: Netlist, counters: Collection[Node]) -> Netlist:
     lanes = {node: (node.args[0], node.number) for node in nodes if _is_bit(node) and node.args[0] not in counters}
     _add_gates(list(filter(is_gate, nodes)), lanes)
 
-    @cache
+    done: dict[Node, Node] = {}
+
     def lifted(node: Node) -> Node:
+        if node in done:
+            return done[node]
         if is_gate(node) and node in lanes:
             word, index = lanes[node]
-            return bits(lifted(word), index, 1)
-        return rebuild(node, [lifted(arg) for arg in node.args])
+            done[node] = bits(lifted(word), index, 1)
+        else:
+            done[node] = rebuild(node, [lifted(arg) for arg in node.args])
+        return done[node]
 
     return netlist.map_roots(lifted)
 
