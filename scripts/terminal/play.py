@@ -20,6 +20,7 @@ from .keyboard import Keyboard
 from .messages import progress
 from .pacing import frames
 from .screen import Canvas, full_screen, wants_colour
+from .slow_motion import SlowMotion
 
 
 def scripted(machine: Machine, keys: str, gap: int | None, as_json: bool, *, diagram: Path | None, **how: Any) -> str:
@@ -48,23 +49,33 @@ def _play_script(machine: Machine, keys: str, gap: int | None, as_json: bool, **
 def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None) -> None:
     with progress(quiet=True) as step:
         running = open_engine(machine, engine, port, [VcdFile(vcd)] if vcd else [], step)
-    status = [Look(" Ctrl-C", "green"), Look(" quit", "grey")]
-    if machine.panel.held_buttons:
-        status += [Look("   Tab, then a button", "green"), Look(" hold it until you type it again", "grey")]
-    keyboard = Keyboard(machine)
-    lines: list[list[Look]] = []
-    canvas = Canvas()
+    # The others show the panel through a serial line, which is too slow for what slow motion is to show.
+    can_slow = engine == "rtl" and port is None
+    hints = _hints(machine, can_slow=can_slow)
+    keyboard, motion, canvas = Keyboard(machine), SlowMotion(), Canvas()
+    panel: list[list[Look]] = []
     with closing(running), suppress(KeyboardInterrupt, EOFError), full_screen() as read_keys:
         keys = b""
         if machine.deals_at_power_on and port is None:  # Its chance comes from the time that passes.
             running.run(b"", random.randint(1, STIR_MS))
             keys = b"r"
-        for ms, typed in frames(read_keys):
-            keys += keyboard.sift(typed, time.monotonic())
-            if (raws := running.run(as_keys(keys), ms)) is not None:
-                lines = [*machine.panel.picture.looks(raws), status]
-            keys = b""
+        for wall_ms, typed in frames(read_keys):
+            keys += keyboard.sift(motion.sift(typed) if can_slow else typed, time.monotonic())
+            if ms := motion.scaled(wall_ms):
+                if (raws := running.run(as_keys(keys), ms)) is not None:
+                    panel = machine.panel.picture.looks(raws)
+                keys = b""
+            lines = [*panel, motion.status(running.now) or hints] if panel else []
             canvas.draw([_painted(line) for line in _fitted(lines, canvas.measure())])
+
+
+def _hints(machine: Machine, *, can_slow: bool) -> list[Look]:
+    hints = [Look(" Ctrl-C", "green"), Look(" quit", "grey")]
+    if can_slow:
+        hints += [Look("   Ctrl-S", "green"), Look(" slow motion", "grey")]
+    if machine.panel.held_buttons:
+        hints += [Look("   Tab, then a button", "green"), Look(" hold it until typed again", "grey")]
+    return hints
 
 
 def _fitted(lines: list[list[Look]], size: os.terminal_size) -> list[list[Look]]:

@@ -1,6 +1,7 @@
 """Live play, on a pseudo-terminal."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 from igroteka.hdl.machines import Knight
 from igroteka.hdl.panel import Look
 from igroteka.scripts.terminal.play import _fitted
+from igroteka.scripts.terminal.slow_motion import FASTER, SLOWER, STEP, SlowMotion
 from igroteka.sim import Bench
 from tests.support import IGROTEKA, Session, assert_refused, changes
 
@@ -22,6 +24,37 @@ def test_a_pasted_game_is_played_in_colour(engine):
         os.write(session.master, b"d2\re3 f4 ")
         session.expect("You lost")
         assert b"\x1b[91mYou lost" in session.output
+
+
+def test_single_steps_show_a_relay_pulling_in():
+    def step_to(ms):
+        os.write(session.master, STEP * (ms - now()))
+        session.expect(f"stopped, {ms} ms")
+
+    def now():
+        return int(re.search(r"stopped, (\d+) ms", "".join(session.screen.display))[1])
+
+    with Session("knight") as session:
+        session.expect("slow motion")
+        os.write(session.master, b"d2")
+        session.expect("plug on d2")
+        os.write(session.master, SLOWER * 4)
+        session.expect("Ctrl-N step  Ctrl-C quit")
+        session.expect("stopped")
+        start = now()
+        os.write(session.master, b" ")
+        step_to(start + 10)
+        assert "[ ] P1" in "".join(session.screen.display)
+        step_to(start + 20)
+        assert "[#] P1" in "".join(session.screen.display)
+        os.write(session.master, FASTER * 4)
+        session.expect("slow motion")
+
+
+def test_slow_motion_loses_no_time():
+    motion = SlowMotion()
+    assert motion.sift(b"a" + SLOWER * 3 + FASTER + b"b") == b"ab"
+    assert sum(motion.scaled(17) for _ in range(1000)) == 17_000 // 20
 
 
 @pytest.mark.parametrize("number", ["SIGINT", "SIGTERM", "SIGHUP"])
