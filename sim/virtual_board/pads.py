@@ -41,6 +41,8 @@ class Pad:
 def add_pads(design: LoadedDesign, soldered: Soldered, held: Mapping[str, int]) -> tuple[Netlist, dict[str, Pad]]:
     """The netlist has an input for each pin that is read, which starts at its `held` level, and packed outputs."""
     netlist, pads = _with_pin_inputs(design, soldered, held)
+    # The board's oscillator keeps the time of a design that has none.
+    netlist.oscillators = netlist.oscillators or {Register(1): soldered.hz}
     codes = {pin: netlist.outputs.pop(f"pad {pin}") for pin in pads}
     clock = _fastest_clock(replace(netlist, outputs={**netlist.outputs, **codes}), design, soldered, held)
 

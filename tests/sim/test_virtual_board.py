@@ -136,3 +136,26 @@ def test_a_clock_on_the_wrong_pin(folder):
 )
 def test_a_wrong_call(arguments, words):
     assert_refused(igroteka("run", "gadget.v", "--ms", 1, *arguments), 2, words)
+
+
+def test_a_design_with_no_clock_keeps_the_time_of_the_board(folder, engine):
+    (folder / "gadget.v").write_text("module echo(input rx, output tx); assign tx = rx; endmodule")
+    board = VirtualBoard("gadget.v", engine=engine)
+    board.send("hi")
+    board.wait(1)
+    assert (board.now, board.uart) == (1, b"hi")
+
+
+@pytest.mark.parametrize("assignment", ["shared = inner", "inner = shared"])
+def test_a_pad_is_its_pin_whichever_way_it_is_assigned(folder, engine, assignment):
+    source = """module pad(input enable, output pin, seen);
+        SB_IO #(.PIN_TYPE(6'b101001), .PULLUP(1)) io(
+            .PACKAGE_PIN(pin), .OUTPUT_ENABLE(enable), .D_OUT_0(1'b0), .D_IN_0(seen));
+        endmodule
+        module top(input spare, output shared, mirror); wire inner; assign ASSIGNMENT; pad pad(spare, inner, mirror);
+        endmodule"""
+    (folder / "gadget.v").write_text(source.replace("ASSIGNMENT", assignment))
+    board = VirtualBoard("gadget.v", engine=engine)
+    assert (board["shared"], board["mirror"]) == ("z", 1)
+    board.drive("spare", 1)
+    assert (board["shared"], board["mirror"]) == (0, 0)

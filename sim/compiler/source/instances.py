@@ -25,10 +25,11 @@ def lower_instance(context: Context, scope: Scope, cell: Cell) -> None:
     # Its parameters say whether it drives a pad, and a loose copy shows that before any net can be read.
     loose = {port: Wire(widths[port]) for port in connected if port not in ports.outputs}
     trial = place_cell(Netlist(), kind, parameters, loose, place, []) if ports.pads else {}
-    for pad in ports.pads.keys() & connected.keys():
-        if pin := scope.pin_of(connected[pad][0]):
-            pulled_up = bool(parameters.get("PULLUP")) << pin.low
-            context.pads[pin.wire] = context.pads.get(pin.wire, 0) | pulled_up
+    # A pad is its pin, whichever way the assignments between them point.
+    pins = {pad: pin for pad in ports.pads if pad in connected and (pin := scope.pin_of(connected[pad][0]))}
+    for pin in pins.values():
+        pulled_up = bool(parameters.get("PULLUP")) << pin.low
+        context.pads[pin.wire] = context.pads.get(pin.wire, 0) | pulled_up
     outputs: dict[str, Wire] = {}
     for port, signal in connected.items():
         if port in ports.outputs or port in trial:
@@ -36,11 +37,14 @@ def lower_instance(context: Context, scope: Scope, cell: Cell) -> None:
             enable = f"{port}_ENABLE"
             if trial.get(enable, TRUE) is not TRUE:
                 outputs[enable] = Wire(width_of(signal), place)
-            scope.drive(signal, node_driver(outputs[port], outputs.get(enable)))
+            driver = node_driver(outputs[port], outputs.get(enable))
+            scope.drive(signal, driver)
+            if port in pins and (scope.parent or signal != [pins[port]]):
+                scope.top.drive([pins[port]], driver)
 
     def connect() -> None:
         inputs = {
-            port: resize(scope.value(signal), widths[port])
+            port: scope.top.value([pins[port]]) if port in pins else resize(scope.value(signal), widths[port])
             for port, signal in connected.items()
             if port not in ports.outputs
         }

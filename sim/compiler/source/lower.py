@@ -180,7 +180,7 @@ class _Lowering:
             lower_instance(self._context, scope, cell)
 
     def _add_submodule(self, parent: Scope, cell: Cell) -> None:
-        child = Scope(self._modules[cell.type], (*parent.path, source_name(cell.name)))
+        child = Scope(self._modules[cell.type], (*parent.path, source_name(cell.name)), parent)
         for port, outside in cell.ports.items():
             wire = f"\\{port}"
             declaration = child.module.wires.get(wire)

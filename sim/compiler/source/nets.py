@@ -151,8 +151,8 @@ def overlay(under: Node, over: Node, mask: Node) -> Node:
 class Scope:
     """One instance of a module."""
 
-    def __init__(self, module: Module, path: tuple[str, ...]) -> None:
-        self.module, self.path = module, path
+    def __init__(self, module: Module, path: tuple[str, ...], parent: "Scope | None" = None) -> None:
+        self.module, self.path, self.parent = module, path, parent
         self.nets = {name: Net(declaration) for name, declaration in module.wires.items()}
         self.inouts: dict[str, tuple[Scope, list[Chunk]]] = {}  # Ports that are the parent's bits, one by one.
         self.ports: dict[str, tuple[Scope, Bits]] = {}  # What each is connected to in the parent.
@@ -166,6 +166,10 @@ class Scope:
             elif chunk.wire and chunk.width:
                 self.nets[chunk.wire].drivers.append(Piece(chunk.low, chunk.width, driver, offset))
             offset += chunk.width
+
+    @property
+    def top(self) -> "Scope":
+        return self.parent.top if self.parent else self
 
     def pin_of(self, bit: Chunk) -> Chunk | None:
         """The bit of a port of the top that this is plainly wired to."""
