@@ -17,7 +17,7 @@ from .layout import Build, lay_out
 from .pcf import PinChoice, PinFile, find_pcf, read_pcf
 from .reading import VerilogSources, elaborate, parameter_value
 from .rtlil import check_modules, port_bits
-from .synthesis import synthesise_rtlil, top_of
+from .synthesis import synthesise_elaborated, top_of
 from .tools import Progress, quietly
 
 VERILOG, BITSTREAM, AMARANTH, MACHINE = "Verilog", "a bitstream", "an Amaranth design", "a machine"
@@ -58,12 +58,12 @@ class VerilogProject:
     def netlist(self) -> Any:
         """The iCE40 cells that go into the bitstream, as a module of Yosys's JSON."""
         self.check()
-        return top_of(synthesise_rtlil(self.rtlil, progress=self.progress))
+        return top_of(synthesise_elaborated(self.rtlil, self.progress))
 
     def build(self) -> Build:
         self.check()
         pin_file = self.pcf.for_nextpnr(port_bits(self.rtlil), self.board)
-        netlist = synthesise_rtlil(self.rtlil, progress=self.progress)["top.json"]
+        netlist = synthesise_elaborated(self.rtlil, self.progress)["top.json"]
         return lay_out(self.board, netlist, pin_file, self.progress)
 
 

@@ -27,6 +27,8 @@ DROP_PLL_DEFAULTS = "; ".join(
     for name, is_default in PLL_DEFAULTS.items()
     for port in ("", "_PORTA", "_PORTB")
 )
+# The emulator takes one flat module.
+FLATTEN_ALL = "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy"
 HOLDER = "parameters$holder"
 LONGEST_READING_S = 60  # Yosys unrolls loops, and never notices that one is endless.
 NUMBER = r"-?([0-9][0-9_]*(\.[0-9]+)?([eE][-+]?[0-9]+)?|[0-9]*'[sS]?[bodhBODH][0-9a-fA-F_]+)"

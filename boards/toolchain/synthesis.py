@@ -9,15 +9,14 @@ from typing import Any
 from ...hdl.errors import BadInput
 from .cache import Files, cached, digest
 from .families import ICE40, Family
-from .reading import VerilogSources, elaborate
+from .reading import FLATTEN_ALL, VerilogSources, elaborate
 from .registers import MARK, SNAPSHOT, find_registers
 from .tools import Progress, quietly, run_tool, tool_version, workshop
+from .tri_states import with_tri_states
 from .verilog import TO_VERILOG, read_commands
 
 # Yosys heeds this attribute in Verilog, but not on the ready-made read ports that Amaranth gives it.
 NO_RW_CHECK = "proc; memory_collect; setparam -set RD_COLLISION_X_MASK 1'1 a:no_rw_check"
-# The emulator takes one flat module.
-FLATTEN_ALL = "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy"
 # Yosys 0.72 aborts while it recodes some state machines.
 KEEP_STATE_CODES = 'setattr -set fsm_encoding "none" w:*'
 # What only a simulator would act on.
@@ -67,6 +66,11 @@ def synthesise_rtlil(
     return cached(digest([*sources, *sources.values(), *reading, *_commands(family, []), *versions]), run)
 
 
+def synthesise_elaborated(rtlil: str, progress: Progress = quietly) -> Files:
+    """For what `elaborate` has made of Verilog."""
+    return synthesise_rtlil(with_tri_states(rtlil, progress), progress=progress)
+
+
 def top_of(files: Files) -> Any:
     """An iCE40's netlist as a module of Yosys's JSON, with its `registers`."""
     return json.loads(files[ICE40.netlist])["modules"]["top"]
@@ -74,7 +78,7 @@ def top_of(files: Files) -> Any:
 
 def synthesise_verilog(sources: VerilogSources, progress: Progress = quietly) -> bytes:
     """Yosys's JSON, with the top module alone, under the name that `sources` gives it."""
-    top = top_of(synthesise_rtlil(elaborate(sources, progress), progress=progress))
+    top = top_of(synthesise_elaborated(elaborate(sources, progress), progress))
     del top["registers"]
     return json.dumps({"modules": {sources.top or "top": top}}).encode()
 
