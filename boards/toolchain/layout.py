@@ -8,7 +8,7 @@ from typing import Any
 
 from amaranth import Module
 
-from ...hdl.errors import Failure
+from ...hdl.errors import BadInput, Failure
 from ..catalogue import Board
 from .cache import Files, cached, digest
 from .families import ICE40
@@ -35,6 +35,8 @@ def lay_out(board: Board, netlist: bytes, pin_file: str, progress: Progress) -> 
     def run() -> Files:
         nonlocal has_run
         has_run = True
+        if family is ICE40:
+            _check_multipliers(json.loads(netlist)["modules"]["top"])
         with workshop({family.netlist: netlist, family.pin_file: pin_file}) as folder:
             try:
                 logs = [run_tool(command, folder, progress, "Placing and routing") for command in commands]
@@ -58,6 +60,12 @@ def check_tools(board: Board) -> None:
 
 def too_large(board: Board, why: str) -> Failure:
     return Failure(f"the design does not fit the {board.name}: {why}; make it smaller, or choose a larger --board")
+
+
+def _check_multipliers(module: Mapping[str, Any]) -> None:
+    for name, cell in module["cells"].items():
+        if cell["type"] == "SB_MAC16" and "1" in cell["parameters"].get("NEG_TRIGGER", "0"):
+            raise BadInput(f"nextpnr ignores NEG_TRIGGER on the SB_MAC16 {name}; leave it out, and invert CLK instead")
 
 
 def _commands(board: Board) -> list[Sequence[str]]:

@@ -5,23 +5,38 @@ module's default parameters name a missing file, or that a testbench cannot be s
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from ...hdl.errors import BadInput
 
 #     AST_PARAMETER <top.v:1.24-1.25> str='\WIDTH' in_param
+# A DEFPARAM's name is on its next line, and a PARASET that goes by position has none.
 NODE = re.compile(
-    r"^ *AST_(MODULE|CELLTYPE|PARAMETER|WIRE) <(.*:\d+)\.[-.\d]+> str='(?:\$abstract)?\\(\S*)'(.*)", re.MULTILINE
+    r"^ *AST_(MODULE|CELL|CELLTYPE|PARAMETER|PARASET|WIRE|DEFPARAM)(?:(?<=DEFPARAM).*\n *AST_IDENTIFIER)?"
+    r" <(.*:\d+)\.[-.\d]+>(?: str='(?:\$abstract)?\\(\S*)')?(.*)",
+    re.MULTILINE,
 )
+
+
+@dataclass
+class Instance:
+    name: str
+    module: str = ""
+    settings: list[str] = field(default_factory=list)  # The names in its `#(...)`, empty where they go by position.
 
 
 @dataclass
 class Outline:
     place: str
     parameters: list[str] = field(default_factory=list)
-    uses: set[str] = field(default_factory=set)
+    instances: list[Instance] = field(default_factory=list)
+    defparams: dict[str, str] = field(default_factory=dict)  # The place of each, by its path.
     has_ports: bool = False
+
+    @property
+    def uses(self) -> set[str]:
+        return {instance.module for instance in self.instances}
 
 
 def read_outlines(dump: str) -> dict[str, Outline]:
@@ -30,8 +45,14 @@ def read_outlines(dump: str) -> dict[str, Outline]:
     for kind, place, name, flags in NODE.findall(dump):
         if kind == "MODULE":
             modules[name] = module = Outline(place)
+        elif kind == "CELL":
+            module.instances.append(Instance(name))
         elif kind == "CELLTYPE":
-            module.uses.add(name)
+            module.instances[-1].module = name
+        elif kind == "PARASET":
+            module.instances[-1].settings.append(name)
+        elif kind == "DEFPARAM":
+            module.defparams[name] = place
         elif kind == "PARAMETER":
             module.parameters.append(name)
         elif " port=" in flags:
@@ -39,14 +60,32 @@ def read_outlines(dump: str) -> dict[str, Outline]:
     return modules
 
 
-def only_top(modules: Mapping[str, Outline]) -> str:
-    """The module that no other uses. One with no ports is a testbench, and does not count beside those that have."""
+def only_top(modules: Mapping[str, Outline], files: Collection[str]) -> str:
+    """The module that no other uses. One with no ports is a testbench, and does not count beside those that have.
+
+    Nor does one that is only included, beside those that are in `files` themselves.
+    """
     designs = {name: module for name, module in modules.items() if module.has_ports} or modules
     used = {other for name, module in designs.items() for other in module.uses if other != name}
     tops = sorted(designs.keys() - used)
+    tops = [name for name in tops if modules[name].place.rpartition(":")[0] in files] or tops
     if not tops:
         raise BadInput("the Verilog has no top module: none that is not inside another")
     if len(tops) > 1:
         places = ", ".join(modules[name].place for name in tops)
         raise BadInput(f"the top module could be {' or '.join(tops)} ({places}); choose with --top")
     return tops[0]
+
+
+def check_defparams(modules: Mapping[str, Outline], top: str) -> None:
+    """Where `#(...)` and a `defparam` set one parameter, Yosys takes the first, and the standard the second."""
+    reached = [top]
+    for name in reached:
+        module = modules.get(name, Outline(""))
+        reached += sorted(module.uses.difference(reached))
+        for instance in module.instances:
+            declared = dict(enumerate(modules.get(instance.module, Outline("")).parameters))
+            for position, setting in enumerate(instance.settings):
+                path = f"{instance.name}.{setting or declared.get(position, '')}"
+                if path in module.defparams:
+                    raise BadInput(f"{module.defparams[path]}: {path} is set by both defparam and #(...); keep one")

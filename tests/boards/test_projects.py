@@ -19,6 +19,7 @@ BLINKY = """module blinky #(parameter BIT = 3) (input clk, output led);
     assign led = count[BIT];
 endmodule
 """
+TWICE = BLINKY + "module top(input clk, output led); blinky #({}) b(clk, led);\ndefparam b.BIT = 1; endmodule"
 PLL = """module top(input clk, output reg led);
     wire fast;
     SB_PLL40_CORE pll(.REFERENCECLK(clk), .PLLOUTCORE(fast), .RESETB(1'b1), .BYPASS(1'b0));
@@ -182,6 +183,8 @@ def test_a_wrong_call_is_refused(files, options, message):
         (BLINKY.replace("led)", "led, output [2:1] more)"), {}, r"no pin for the port more\[1\]"),
         ("module top(output led);\nuart u(led);\nendmodule", {}, r"top\.v:2: there is no module uart"),
         (PLL.format(divq=4, more='pll.PLLOUT_SELECT_PORTA = "GENCLK_HALF"'), {}, r"v:3: .* PLLOUT_SELECT_PORTA"),
+        (TWICE.format(".BIT(2)"), {}, r"top\.v:7: b\.BIT is set by both defparam and #"),
+        (TWICE.format("2"), {"top": "top"}, r"top\.v:7: b\.BIT is set by both defparam and #"),
         ("module top(input rx, output led); assign rx = 1, led = rx; endmodule", {}, "input rx is driven"),
         (BLINKY.replace("assign led", "assign led = 0, led"), {}, "is driven from two places"),
     ],
@@ -236,6 +239,34 @@ def test_an_input_reaches_the_pad_of_a_submodule_in_a_design_with_no_clock():
             board.drive("rx", level)
             board.step(2)
             assert board["led"] == level
+
+
+def test_a_file_with_a_byte_order_mark_keeps_its_neighbours_and_its_lines():
+    source = """\ufeff`include "word.vh"
+        module top(input clk, output led); reg [3:0] words [0:1]; initial $readmemh("words.hex", words);
+        assign led = words[1] == `WORD;
+        endmodule // The end"""
+    Path("rtl").mkdir()
+    Path("rtl/word.vh").write_text("`define WORD 9\n")
+    Path("rtl/words.hex").write_text("0 9\n")
+    Path("rtl/top.v").write_text(source, encoding="utf-8", newline="\r\n")
+    assert VirtualBoard("rtl/top.v")["led"] == 1
+    Path("rtl/top.v").write_text(source.replace("==", "= ="), encoding="utf-8")
+    with pytest.raises(BadInput, match=r"^rtl/top\.v:3: syntax error"):
+        VirtualBoard("rtl/top.v")
+
+
+def test_an_included_module_that_is_left_over_is_not_the_top():
+    source = '`include "blinky.v"\nmodule top(input rx, output led); assign led = rx; endmodule'
+    assert verilog(source).netlist()["ports"].keys() == {"rx", "led"}
+
+
+def test_a_multiplier_on_the_falling_edge_is_not_built_for_the_rising_one():
+    Path("pins.pcf").write_text("set_io clk 35\nset_io led 11\n")
+    Path("top.v").write_text("""module top(input clk, output led); wire [31:0] product; assign led = product[0];
+        SB_MAC16 #(.NEG_TRIGGER(1)) mac(.CLK(clk), .O(product)); endmodule""")
+    with pytest.raises(BadInput, match="NEG_TRIGGER on the SB_MAC16 mac"):
+        open_project(["top.v"], BOARDS["icebreaker"]).build()
 
 
 def test_a_latch_builds():
