@@ -55,8 +55,9 @@ class VcdFile:
     Text gathers in memory and goes to a scratch file in batches, with signals held, so Ctrl-C never cuts a line.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, signals: Sequence[str] = ()) -> None:
         check_vcd_name(path)
+        self.signals = signals  # Glob patterns, which choose what is recorded.
         self._output = OutputFile(path)
         self._scratch: IO[bytes] | None = None  # Only while recording.
         self._batch = StringIO()
