@@ -21,6 +21,15 @@ NO_RW_CHECK = "proc; memory_collect; setparam -set RD_COLLISION_X_MASK 1'1 a:no_
 KEEP_STATE_CODES = 'setattr -set fsm_encoding "none" w:*'
 # What only a simulator would act on.
 DROP_MESSAGES = "delete t:$print t:$check t:$scopeinfo"
+# The chip's flip-flops start at 0, but Yosys lets one with no initial value start as it likes. So it makes a constant
+# of a flag that is only ever set. Those at a memory's read port are left open, or they could not go into block RAM.
+START_AT_ZERO = """
+opt_clean
+select -set initialised a:init %ci1:+[Q]
+select -set read_address t:$mem_v2 %ci1:+[RD_ADDR] %cie* %ci1:+[Q]
+select -set read_data t:$mem_v2 %co1:+[RD_DATA] %co*:+$mux,$pmux,$pos[A,B,Y] %co1:+[D]
+zinit -all t:$dff t:$adff %u @initialised %d @read_address %d @read_data %d
+"""
 # The first option makes a design smaller by a few per cent.
 SYNTH_ICE40 = "synth_ice40 -dffe_min_ce_use 4 -latches warn"
 
@@ -32,10 +41,11 @@ def synthesise_rtlil(
     progress: Progress = quietly,
     *,
     write_verilog: bool = False,
+    start_at_zero: bool = False,
 ) -> Files:
     """The family's netlist file and, if asked for, the source as `top.v`.
 
-    The result is cached by its input.
+    `start_at_zero` is for an iCE40 design whose registers may lack initial values. The result is cached by its input.
     """
     sources = {**extra_files, "top.il": re.sub(r"(?m)^ *attribute \\src .*\n", "", rtlil)}
     reading = [f"read_rtlil top.il; {read_commands(extra_files)}"]
@@ -44,8 +54,11 @@ def synthesise_rtlil(
         reading.append(f"design -save whole; {TO_VERILOG} top.v; design -load whole")
         outputs.append("top.v")
 
+    def script(inouts: Sequence[str] = ()) -> str:
+        return "\n".join([*reading, *_commands(family, inouts, start_at_zero)])
+
     def run(inouts: Sequence[str] = ()) -> Files:
-        with workshop({**sources, "top.ys": "\n".join([*reading, *_commands(family, inouts)])}) as folder:
+        with workshop({**sources, "top.ys": script(inouts)}) as folder:
             log = run_tool(["yosys", "-q", "-l", "log", "top.ys"], folder, progress, "Synthesising")
             files = {name: (folder / name).read_bytes() for name in outputs}
             if family is ICE40:
@@ -63,12 +76,12 @@ def synthesise_rtlil(
         return files
 
     versions = map(tool_version, ["yosys", "igroteka"])
-    return cached(digest([*sources, *sources.values(), *reading, *_commands(family, []), *versions]), run)
+    return cached(digest([*sources, *sources.values(), script(), *versions]), run)
 
 
 def synthesise_elaborated(rtlil: str, progress: Progress = quietly) -> Files:
     """For what `elaborate` has made of Verilog."""
-    return synthesise_rtlil(with_tri_states(rtlil, progress), progress=progress)
+    return synthesise_rtlil(with_tri_states(rtlil, progress), progress=progress, start_at_zero=True)
 
 
 def top_of(files: Files) -> Any:
@@ -87,7 +100,7 @@ def _read_top(path: Path) -> Any:
     return json.loads(path.read_bytes())["modules"]["top"]
 
 
-def _commands(family: Family, inouts: Sequence[str]) -> list[str]:
+def _commands(family: Family, inouts: Sequence[str], start_at_zero: bool) -> list[str]:
     """The input ports in `inouts` pass through synthesis as `inout`."""
     if family is not ICE40:
         return [NO_RW_CHECK, DROP_MESSAGES, family.synthesis]
@@ -100,6 +113,7 @@ def _commands(family: Family, inouts: Sequence[str]) -> list[str]:
         KEEP_STATE_CODES,
         DROP_MESSAGES,
         *(f"cd top; rename {port} $input; rename -output $input {port}; cd .." for port in inouts),
+        START_AT_ZERO if start_at_zero else "",
         f"{SYNTH_ICE40} -run coarse:map_luts",
         SNAPSHOT,
         f"{SYNTH_ICE40} -run map_luts:",

@@ -269,6 +269,27 @@ def test_a_multiplier_on_the_falling_edge_is_not_built_for_the_rising_one():
         open_project(["top.v"], BOARDS["icebreaker"]).build()
 
 
+def test_a_flag_with_no_initial_value_starts_at_zero_and_memories_stay_in_block_ram():
+    source = """module top(input clk, rx, output led);
+        reg seen; reg [7:0] count, address, word, first [0:255], second [0:255];
+        always @(posedge clk) begin
+            if (rx == 0) seen <= 1;
+            count <= count + 1; address <= ~count;
+            first[count] <= count; second[count] <= word;
+            if (rx) word <= first[count ^ 8'd9];
+        end
+        assign led = seen & ~&second[address];
+        endmodule"""
+    build = verilog(source).build()
+    assert build.report["brams"] == 2
+    with running(build) as board:
+        board.step(5)
+        assert board["led"] == 0
+        board.drive("rx", 0)
+        board.step(1)
+        assert board["led"] == 1
+
+
 def test_a_latch_builds():
     build = verilog("module top(input clk, rx, output reg led); always @* if (clk) led = rx; endmodule").build()
     assert build.report["logic_cells"] > 0
