@@ -6,6 +6,7 @@ from dataclasses import replace
 from enum import Enum
 from typing import Any
 
+from amaranth import Shape
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -35,6 +36,11 @@ class Scalar:
 
     def describe(self) -> str:
         raise NotImplementedError
+
+    @property
+    def has_spare_values(self) -> bool:
+        """Whether its port can carry a value that it cannot show."""
+        return len(self.raws) < 1 << int(Shape.cast(self.shape).width)
 
     def member(self) -> wiring.Member:
         return Out(self.shape)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from ...hdl.checks import checked, refusing_quietly
 from ...hdl.errors import BadInput, suggest
 from ...hdl.panel import Machine, Raw
 from ..waves.waveform import Recorder
@@ -39,6 +40,7 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
+@refusing_quietly()
 def open_engine(
     machine: Machine, name: str, port: str | None, recorders: Sequence[Recorder], progress: Progress | None
 ) -> Engine:
@@ -55,7 +57,12 @@ def open_engine(
         from ...boards.toolchain.tools import quietly
         from .gates import GatesEngine
 
-        return GatesEngine(machine, recorders, progress or quietly)
+        engine = GatesEngine(checked(machine), recorders, progress or quietly)
+        if type(machine).__module__.startswith("igroteka."):  # The package's own are tested, and spared the cost.
+            return engine
+        from .ranges import with_ranges_checked
+
+        return with_ranges_checked(engine, machine)
     from .rtl import RtlEngine
 
-    return RtlEngine(machine, recorders)
+    return RtlEngine(checked(machine), recorders)

@@ -2,6 +2,7 @@
 
 from amaranth import Cat, Elaboratable, Module, Mux, Signal, Value
 
+from ...hdl.checks import checked
 from ...hdl.claims import Proof
 from ...hdl.console.actions import CHORD, Gesture, action_layout, targets
 from ...hdl.console.switchboard import Switchboard
@@ -29,7 +30,7 @@ class Harness(Elaboratable):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.machine = self.machine
+        m.submodules.machine = checked(self.machine)
         m.submodules.switchboard = switchboard = self.switchboard
         m.submodules.claims = self._proof.m
         m.d.comb += [

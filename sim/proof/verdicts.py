@@ -8,6 +8,7 @@ from os import cpu_count
 from pathlib import Path
 
 from ...boards.toolchain.tools import Progress, quietly
+from ...hdl.checks import refusing_quietly
 from ...hdl.claims import Claim
 from ...hdl.errors import BadInput, suggest
 from ...hdl.panel import Machine
@@ -36,6 +37,7 @@ class Report:
     verdicts: list[Verdict]
 
 
+@refusing_quietly()
 def prove(machine: Machine, folder: Path, *, only: str = "", seconds: int = 60, progress: Progress = quietly) -> Report:
     """Decides each claim that has `only` in its text, within about `seconds`. Counterexamples go to `folder`."""
     claims = Model(machine, Timing.TRUE).claims

@@ -1,0 +1,147 @@
+"""Finds the wires that a machine has forgotten, in the fragment that it elaborates to."""
+
+import gc
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from pathlib import Path
+from typing import NamedTuple
+
+from amaranth import Const, Fragment, Instance, Signal, Value
+from amaranth.hdl import UnusedElaboratable
+from amaranth.lib import wiring
+
+from . import parts
+from .errors import BadInput
+from .panel import Grid, Machine, Number
+from .parts.relay import Relay
+from .parts.selector import Selector
+from .parts.timer import Timer
+from .writing import warn
+
+Place = tuple[str, int]  # A file and a line.
+Elaborate = Callable[[object], Fragment]
+
+STARTING_PORTS = {Timer: "run", Relay: "coil", Selector: "coil"}  # Of the parts that take time.
+PARTS_FOLDER = Path(parts.__file__).parent
+
+
+class Part(NamedTuple):
+    component: wiring.Component
+    title: str  # As a message names it.
+    place: Place  # Where it becomes a submodule.
+
+
+class Driver(NamedTuple):
+    signal: Signal
+    place: Place
+
+
+def elaborating_as(machine: Machine, elaborate: Elaborate) -> Machine:
+    """A stand-in with the very ports of `machine`, and the logic that `elaborate` gives."""
+    stand_in = copy(machine)
+    stand_in.elaborate = elaborate
+    return stand_in
+
+
+def checked(machine: Machine) -> Machine:
+    """The same machine, but elaborating it refuses a forgotten wire. So the check needs no elaboration of its own."""
+
+    def elaborate(platform: object) -> Fragment:
+        fragment = Fragment.get(machine, platform)
+        for (file, line), mistake in _mistakes(machine, fragment):
+            raise BadInput(f"{file}:{line}: {mistake}")
+        for (file, line), doubt in _cut_values(machine, fragment):
+            warn(f"{file}:{line}: {doubt}")
+        return fragment
+
+    return elaborating_as(machine, elaborate)
+
+
+@contextmanager
+def refusing_quietly() -> Iterator[None]:
+    """A refusal leaves a design half built. Amaranth would bury the message under a warning for each unused part."""
+    try:
+        yield
+    except BadInput as refusal:
+        with warnings.catch_warnings(action="ignore", category=UnusedElaboratable):
+            traceback.clear_frames(refusal.__traceback__)
+            gc.collect()
+        raise
+
+
+def _mistakes(machine: Machine, fragment: Fragment) -> Iterator[tuple[Place, str]]:
+    drivers = {id(driver.signal): driver for driver in _drivers(fragment)}
+    found = list(_parts(fragment))
+
+    def is_driven(port: Value) -> bool:
+        return port is machine.tick or id(Value.cast(port)) in drivers
+
+    ticks = {id(part.component.tick) for part in found}
+    for signal, place in drivers.values():
+        if signal.name == "tick" and id(signal) not in ticks and Path(signal.src_loc[0]).parent == PARTS_FOLDER:
+            yield place, "this drives the tick of a part that is not in the design; add the part to m.submodules"
+
+    for name, indicator in machine.panel.outputs.items():
+        port, path = machine.port(name), f"self.{machine.panel.ports[name]}"
+        if isinstance(indicator, Grid):
+            port, path = port.cell, f"{path}.cell"
+        if not is_driven(port):
+            yield fragment.src_loc, f"nothing drives the indicator {name}; add m.d.comb += {path}.eq(...)"
+
+    for component, title, place in found:
+        if not is_driven(component.tick):
+            yield place, f"nothing drives the tick of {title}, so no time passes for it; drive it from self.tick"
+
+    for component, title, place in found:
+        for kind, start in STARTING_PORTS.items():
+            if not isinstance(component, kind):
+                continue
+            if not is_driven(getattr(component, start)):
+                yield place, f"nothing drives the {start} of {title}, so it never starts"
+            if not is_driven(machine.ready):
+                yield place, f"nothing drives ready, so keys do not wait for {title}; hold self.ready low while it runs"
+
+
+def _cut_values(machine: Machine, fragment: Fragment) -> Iterator[tuple[Place, str]]:
+    """Numbers that show a signal which starts out too wide for them. Showing only its low bits may be meant."""
+    for name, number in machine.panel.outputs.items():
+        if not isinstance(number, Number):
+            continue
+        port = machine.port(name)
+        for statement in fragment.statements.get("comb", ()):
+            source = statement.rhs if getattr(statement, "lhs", None) is port else None
+            if isinstance(source, Signal) and Const(source.init, port.shape()).value != source.init:
+                declared = f"{name} is a {number.describe()}"
+                yield statement.src_loc, f"{source.name} starts at {source.init}, but {declared}, so it is cut short"
+
+
+def _parts(fragment: Fragment) -> Iterator[Part]:
+    """The components at any depth that need a tick."""
+    for child, name, place in fragment.subfragments:
+        for origin in child.origins or ():
+            if isinstance(origin, wiring.Component) and _needs_tick(origin):
+                kind = type(origin).__name__
+                yield Part(origin, f"the {kind} {name!r}" if name else f"this {kind}", place or fragment.src_loc)
+        yield from _parts(child)
+
+
+def _needs_tick(component: wiring.Component) -> bool:
+    member = dict(component.signature.members).get("tick")
+    if member is None or not member.is_port or member.dimensions:
+        return False
+    return member.flow == wiring.In and not member.init
+
+
+def _drivers(fragment: Fragment) -> Iterator[Driver]:
+    """Amaranth's public way to tell what is driven is to convert the design, which would slow every start."""
+    targets = [(statement, statement.src_loc) for domain in fragment.statements.values() for statement in domain]
+    if isinstance(fragment, Instance):
+        outputs = [value for value, direction in fragment.ports.values() if direction == "o"]
+        targets += [(value, fragment.src_loc) for value in outputs if isinstance(value, Value)]
+    for target, place in targets:
+        yield from (Driver(signal, place) for signal in target._lhs_signals() if isinstance(signal, Signal))
+    for child, _, _ in fragment.subfragments:
+        yield from _drivers(child)

@@ -1,0 +1,62 @@
+"""Catches a value out of range on the `gates` engine."""
+
+from contextlib import suppress
+from typing import Any
+
+from amaranth.hdl import AlreadyElaborated
+
+from ...hdl.panel import Grid, Machine, Raw
+from .engine import Engine
+from .rtl import RtlEngine
+
+
+def with_ranges_checked(engine: Engine, machine: Machine) -> Engine:
+    cells = (shown.cell if isinstance(shown, Grid) else shown for shown in machine.panel.outputs.values())
+    if any(cell.has_spare_values for cell in cells):
+        with suppress(AlreadyElaborated):  # A machine that can be elaborated only once can have no twin.
+            return Twinned(engine, machine)
+    return engine
+
+
+class Twinned:
+    """An engine with the machine's source played beside it, only to be asked whether its values are in range.
+
+    The chip cannot tell: its console prints some legal value instead, and synthesis may drop the bits that differ.
+    """
+
+    def __init__(self, engine: Engine, machine: Machine) -> None:
+        self._engine, self._twin = engine, RtlEngine(machine, [])
+        self._names = list(machine.panel.outputs)
+
+    def __getattr__(self, name: str) -> Any:
+        """What only looks at the machine is the engine's alone."""
+        return getattr(self._engine, name)
+
+    def restart(self) -> None:
+        self._twin.restart()
+        self._engine.restart()
+
+    def press(self, key: bytes) -> None:
+        self._twin.press(key)
+        self._engine.press(key)
+
+    def await_turn(self) -> None:
+        self._twin.await_turn()
+        self._engine.await_turn()
+
+    def settle(self, ms: int) -> bool:
+        self._twin.settle(ms)
+        return self._engine.settle(ms)
+
+    def wait(self, ms: int) -> None:
+        self._twin.wait(ms)
+        self._engine.wait(ms)
+
+    def raw(self, name: str) -> Raw:
+        for shown in self._names:  # One wrong value may spoil the whole screen.
+            self._twin.raw(shown)
+        return self._engine.raw(name)
+
+    def run(self, keys: bytes, ms: int) -> dict[str, Raw] | None:
+        self._twin.run(keys, ms)
+        return self._engine.run(keys, ms)
