@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self, cast
 
 from amaranth import Fragment
 
@@ -15,10 +15,24 @@ from ..hdl.panel.controls import as_typed
 from ..hdl.parts.timer import TimeModel
 from ..hdl.writing import warn
 from .engines.engine import Progress, open_engine
+from .probing import Forced, Prober, check_cycles
 from .waiting import wait_until
 from .waves.waveform import Recorder, VcdFile
 
 LONGEST_SETTLING_MS = 3_600_000
+
+
+class Emulator(Protocol):
+    """An engine that can be seen into."""
+
+    @property
+    def prober(self) -> Prober: ...
+
+    def probe(self, name: str) -> int | str: ...
+
+    def force(self, name: str, value: Forced) -> None: ...
+
+    def step(self, cycles: int) -> None: ...
 
 
 class Bench(Mapping[str, Reading]):
@@ -42,6 +56,7 @@ class Bench(Mapping[str, Reading]):
         if not isinstance(machine, Machine):
             raise BadInput(f"a Bench takes a machine, such as Knight(), not {machine!r}")
         self.machine = machine
+        self._is_real = port is not None
         self._warned: set[str] = set()
         self._engine = open_engine(
             machine, engine, port, [*recorders, *([VcdFile(Path(vcd))] if vcd else [])], progress
@@ -53,7 +68,7 @@ class Bench(Mapping[str, Reading]):
             raise
 
     def restart(self) -> None:
-        """Switch the machine off and on. `now` starts again from 0."""
+        """Switch the machine off and on. `now` starts again from 0, and whatever was forced is free."""
         self._engine.restart()
         self._settle()
 
@@ -104,6 +119,24 @@ class Bench(Mapping[str, Reading]):
             raise TimeoutError(f"the condition did not hold within {timeout_ms} ms:\n{self.screen}")
         return waited
 
+    def step(self, cycles: int = 1) -> None:
+        """Let so many clock cycles pass, with the ticks that fall in them."""
+        check_cycles(cycles)
+        self._emulator.step(int(cycles))
+
+    @property
+    def signals(self) -> list[str]:
+        """The names that can be probed: paths in the machine's source, such as `timer.elapsed`."""
+        return self._emulator.prober.names
+
+    def probe(self, name: str) -> int | str:
+        """A signal's value in this very cycle; a state as its word."""
+        return self._emulator.probe(name)
+
+    def force(self, name: str, value: Forced) -> None:
+        """Stick a register at a number or a state's word, at once. None frees it there."""
+        self._emulator.force(name, value)
+
     @property
     def now(self) -> int:
         """Milliseconds of the machine's time since power-on."""
@@ -133,6 +166,12 @@ class Bench(Mapping[str, Reading]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def _emulator(self) -> Emulator:
+        if self._is_real:
+            raise BadInput("a real board shows only its panel; signals, probe, force and step need an engine")
+        return cast(Emulator, self._engine)
 
     def _word(self, control: str) -> str:
         buttons = {name: button for name, button in self.machine.panel.controls.items() if isinstance(button, Button)}

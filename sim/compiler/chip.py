@@ -36,9 +36,12 @@ class Chip:
     def __init__(self, netlist: Netlist, *, stop_on: Collection[str] = ()) -> None:
         self.inputs, self.outputs = list(netlist.inputs), list(netlist.outputs)
         self.cycle = self.steps = 0
+        self._load(netlist, stop_on)
+
+    def _load(self, netlist: Netlist, stop_on: Collection[str]) -> None:
         self._program, self.hz = compile_netlist(netlist, stop_on)
         self._places = [(self._program.inputs[name], register.ones) for name, register in netlist.inputs.items()]
-        self._input_numbers = {name: number for number, name in enumerate(self.inputs)}
+        self._input_numbers = {name: number for number, name in enumerate(netlist.inputs)}
         self._stops = [number for number, name in enumerate(self.outputs) if name in stop_on]
         self._is_stale = True
 
@@ -58,8 +61,12 @@ class Chip:
     def get(self, name: str) -> int:
         """An output, once the logic has settled."""
         if self._is_stale:
-            self._call(0, [])
+            self.settle()
         return self.peek(name)
+
+    def settle(self) -> None:
+        """Lets the inputs act on all that needs no clock."""
+        self._call(0, [])
 
     def peek(self, name: str) -> int:
         """An output as the last run left it, whatever has been set since."""

@@ -50,6 +50,7 @@ class ConsoleEngine:
         self._unread = b""
         self._asked_at: float | None = None  # In live play, when a screen fell due.
         self._live = False
+        self._owed = 0  # Ticks that are asked for and counted in `now`, whose marks have yet to arrive.
 
     def restart(self) -> None:
         self._settled = False
@@ -121,6 +122,15 @@ class ConsoleEngine:
         return self._ask(bytes([Command.SHOW]), lambda answer: answer.endswith(_END)).removesuffix(_END)
 
     def _ask(self, request: bytes, complete: Callable[[bytes], bool]) -> bytes:
+        if self._owed:
+            owed, self._owed = self._owed, 0
+            marks = self._exchange(b"", lambda answer: answer.count(TICKED) >= owed)
+            self.now += marks.count(TICKED) - owed
+        answer = self._exchange(request, complete)
+        self.now += answer.count(TICKED)
+        return answer
+
+    def _exchange(self, request: bytes, complete: Callable[[bytes], bool]) -> bytes:
         self._line.write(request)
         answer = b""
         asked = heard = self._line.clock_ms()
@@ -129,7 +139,6 @@ class ConsoleEngine:
             answer, heard = answer + more, now if more else heard
             if now - heard > self._silence_ms or now - asked > self._longest_ms:
                 raise self._no_answer()
-        self.now += answer.count(TICKED)
         return answer
 
     def _read(self, frames: bytes) -> dict[str, Raw]:

@@ -6,11 +6,12 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from ..compiler.chip import Chip, Event, Log
+from ..compiler.chip import Event, Log
 from ..compiler.logic import bits, concat
 from ..compiler.netlist import Netlist
 from ..compiler.nodes import Node, Register
 from ..compiler.passes.wires import connect_wires
+from ..probing import ReplayingChip
 from ..uart import Receiver, Sender
 
 T = TypeVar("T")
@@ -46,9 +47,11 @@ def packed(netlist: Netlist) -> Netlist:
 class PinChip:
     """A netlist whose inputs and outputs are single bits, as `Pins`."""
 
-    def __init__(self, netlist: Netlist) -> None:
+    def __init__(self, netlist: Netlist, *, probed: bool = False) -> None:
         self.inputs, self.outputs = list(netlist.inputs), list(netlist.outputs)
-        self.chip = Chip(packed(netlist))
+        self.chip = ReplayingChip(packed(netlist))
+        if not probed:
+            self.chip.forget()
 
     def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
         log = self.chip.run(cycles, (event for event in stimulus if event[1] < len(self.chip.inputs)))
@@ -65,6 +68,7 @@ class PinLine:
         self._sender, self._receiver = Sender(clock_hz / baud), Receiver(clock_hz / baud)
         self._rx, self._tx = divmod(chip.inputs.index(rx), WORD), divmod(chip.outputs.index(tx), WORD)
         self.cycle = 0
+        self.written = 0  # Bytes.
         # Gets each run's first cycle, its stimulus and its events.
         self.watch: Callable[[int, list[Event], Log], None] | None = None
         self._levels = [0] * (len(chip.inputs) // WORD + 1)
@@ -72,6 +76,7 @@ class PinLine:
 
     def write(self, data: bytes) -> None:
         self._sender.write(data, self.cycle)
+        self.written += len(data)
 
     def drive(self, pin: str, level: int) -> None:
         """Set one of the other inputs."""
@@ -82,7 +87,11 @@ class PinLine:
         return self.drain(4)
 
     def drain(self, ms: int) -> bytes:
-        start, end = self.cycle, self.cycle + ms * self._cycles_per_ms
+        return self.run(ms * self._cycles_per_ms)
+
+    def run(self, cycles: int) -> bytes:
+        """What arrives in so many cycles."""
+        start, end = self.cycle, self.cycle + cycles
         stimulus = [(0, word, levels) for word, levels in enumerate(self._levels)]
         word, bit = self._rx
         for cycle, level in self._sender.edges_before(end):

@@ -56,7 +56,7 @@ class Rig(wiring.Component):
             kiosk.pressed.eq(self.pressed),
             kiosk.held.eq(self.held),
             kiosk.paused.eq(self.paused),
-            kiosk.asked.eq((self.now != self.deadline) & ~has_turn & ~has_settled),
+            kiosk.asked.eq((self.now < self.deadline) & ~has_turn & ~has_settled),
             self.drained.eq(kiosk.drained),
         ]
         with m.If(switchboard.tick):

@@ -11,14 +11,18 @@ from ...hdl.console.protocol import QUEUE_DEPTH
 from ...hdl.errors import Failure
 from ...hdl.panel import Grid, Machine, Raw, Scalar
 from ...hdl.parts.timer import CYCLES_PER_MS
-from ..compiler.chip import Chip, Event, Log
+from ..compiler.chip import Event, Log
 from ..compiler.source import read_amaranth
+from ..probing import Forced, Prober, ReplayingChip
 from ..waves.machine_traces import MachineTracer, panel_ports
 from ..waves.waveform import Recorder
 from .messages import Listener
 from .rig import Goal, Rig
+from .signals import machine_signals, own_ports
 
 SHORTEST_CALL = 2**22  # Cycles. A request is given this many at a time, and must get further in each.
+SCOPE = ("kiosk", "cabinet", "machine")
+SPARE_TICKS = 3  # That a step may meet besides its whole milliseconds: under way, overdue, and in the remainder.
 LOOK_CYCLES = CYCLES_PER_MS // 2  # A console is read this much later at least, so a pipeline has drained by then.
 
 
@@ -29,19 +33,23 @@ class RtlEngine:
         ports = {name: getattr(rig, name) for name in rig.signature.members} | panel_ports(
             machine, controls=bool(recorders)
         )
-        design = read_amaranth(rig, ports, {"clk": 1000 * CYCLES_PER_MS})
+        probed = own_ports(machine)
+        self._design = design = read_amaranth(rig, ports | probed, {"clk": 1000 * CYCLES_PER_MS})
+        for name in probed:  # They are there to be named, and must cost nothing.
+            design.netlist.inputs.pop(name, None)
+            design.netlist.outputs.pop(name, None)
         design.netlist.inputs.pop("rst", None)  # So it is low for good. A restart restores the power-on state instead.
         for name, register in design.netlist.inputs.items():  # An indicator that nothing drives is an input.
             if name.startswith("panel."):
                 design.netlist.outputs.setdefault(name, register)
-        self._tracer = MachineTracer(machine, design, ("kiosk", "cabinet", "machine"), recorders) if recorders else None
+        self._tracer = MachineTracer(machine, design, SCOPE, recorders) if recorders else None
         self._grids = {name: grid for name, grid in machine.panel.indicators.items() if isinstance(grid, Grid)}
         self._traces_grids = bool(recorders and self._grids)
         stops = ["finished", *(message.count for message in design.messages), *["moment"] * self._traces_grids]
-        self._chip = chip = Chip(design.netlist, stop_on=stops)
+        self._chip = chip = ReplayingChip(design.netlist, stop_on=stops)
         self._listener = Listener(design.messages, chip)
         self._input = {name: number for number, name in enumerate(chip.inputs)}
-        self._power_on = chip.snapshot()
+        self._prober: Prober | None = None
         self._cycle = 0  # On the waveform's clock, which runs on through a restart.
         self._raws: dict[str, Raw] = {}  # Those read since the last cycle.
         self._backlog = b""  # In live play, the keys for which the queue has had no room.
@@ -53,7 +61,9 @@ class RtlEngine:
 
     def restart(self) -> None:
         if self._cycle:
-            self._chip.restore(self._power_on)
+            if self._prober:
+                self._prober.free_all()
+            self._chip.restart()
             self._listener.restart()
             self._cycle += CYCLES_PER_MS
             if self._tracer:
@@ -76,6 +86,30 @@ class RtlEngine:
     def wait(self, ms: int) -> None:
         self._request(Goal.DEADLINE, ms)
 
+    @property
+    def prober(self) -> Prober:
+        self._prober = self._prober or Prober(self._chip, machine_signals(self._machine, self._design, SCOPE))
+        return self._prober
+
+    def probe(self, name: str) -> int | str:
+        return self.prober.probe(name)
+
+    def force(self, name: str, value: Forced) -> None:
+        self.prober.force(name, value)
+        self._raws.clear()
+        if self._tracer:
+            self._tracer.record_all(self._cycle)
+            if self._traces_grids:
+                self._look(with_grids=True)
+                self._tracer.record_grids(self._cycle, self._raws)
+
+    def step(self, cycles: int) -> None:
+        self._chip.set("goal", Goal.DEADLINE)
+        self._chip.set("deadline", self.now + cycles // CYCLES_PER_MS + SPARE_TICKS)
+        for _ in self._advance_until(self._cycle + cycles, ()):
+            pass
+        self.now = self._chip.get("now")
+
     def raw(self, name: str) -> Raw:
         if name not in self._raws:
             self._look(with_grids=name in self._grids)
@@ -87,6 +121,7 @@ class RtlEngine:
         return raw
 
     def run(self, keys: bytes, ms: int) -> dict[str, Raw] | None:
+        self._chip.forget()
         self._queued = 0 if self._chip.get("drained") else self._queued
         self._backlog += keys
         room = QUEUE_DEPTH - self._queued
@@ -161,17 +196,15 @@ class RtlEngine:
     def _look(self, *, with_grids: bool) -> None:
         """Reads the panel, and then takes back the cycles that this has cost."""
         chip, panel = self._chip, self._machine.panel
-        before, cycle = chip.snapshot(), chip.cycle
-        chip.set("paused", 1)
-        self._finish((), recorded=False)
-        chip.run(LOOK_CYCLES)
-        for name, indicator in panel.indicators.items():
-            if not isinstance(indicator, Grid):
-                self._raws[name] = int(_signed(np.array(chip.get(f"panel.{name}")), self._machine.port(name)))
-            elif with_grids:
-                self._raws[name] = self._read_grid(name, indicator)
-        chip.restore(before)
-        chip.cycle = cycle
+        with chip.aside():
+            chip.set("paused", 1)
+            self._finish((), recorded=False)
+            chip.run(LOOK_CYCLES)
+            for name, indicator in panel.indicators.items():
+                if not isinstance(indicator, Grid):
+                    self._raws[name] = int(_signed(np.array(chip.get(f"panel.{name}")), self._machine.port(name)))
+                elif with_grids:
+                    self._raws[name] = self._read_grid(name, indicator)
 
     def _read_grid(self, name: str, grid: Grid) -> list[list[int]]:
         """Addresses a cell in each cycle. The log has only the changes."""
