@@ -40,7 +40,8 @@ class Bench(Mapping[str, Reading]):
 
     `bench[name]` is an indicator: a lamp as 0 or 1, a number, a state's name, or a grid as a list of rows;
     `dict(bench)` is all of them. With `port`, a device or "auto", it drives a flashed board instead of
-    an `engine`. `vcd` records a waveform, which is complete after `close`. `progress` hears of slow steps.
+    an `engine`. `vcd` records a waveform, which is complete after `close`, and the glob patterns in
+    `signals` choose what it has. `progress` hears of slow steps.
     """
 
     def __init__(
@@ -49,17 +50,20 @@ class Bench(Mapping[str, Reading]):
         engine: str = "rtl",
         *,
         vcd: str | PathLike[str] | None = None,
+        signals: Sequence[str] = (),
         port: str | None = None,
         recorders: Sequence[Recorder] = (),
         progress: Progress | None = None,
     ) -> None:
         if not isinstance(machine, Machine):
             raise BadInput(f"a Bench takes a machine, such as Knight(), not {machine!r}")
+        if isinstance(signals, str) or (signals and not vcd):
+            raise BadInput('signals is a list of patterns for a waveform, as in vcd="game.vcd", signals=["relay*"]')
         self.machine = machine
         self._is_real = port is not None
         self._warned: set[str] = set()
         self._engine = open_engine(
-            machine, engine, port, [*recorders, *([VcdFile(Path(vcd))] if vcd else [])], progress
+            machine, engine, port, [*recorders, *([VcdFile(Path(vcd), signals)] if vcd else [])], progress
         )
         try:
             self.restart()

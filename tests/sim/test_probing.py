@@ -211,6 +211,12 @@ def test_a_wrong_call_is_refused(call, message):
         call(Bench(Hoarder()))
 
 
+def test_patterns_for_a_waveform_are_a_list_and_need_one(tmp_path):
+    for options in {"signals": ["left"]}, {"signals": "left", "vcd": tmp_path / "game.vcd"}:
+        with pytest.raises(BadInput, match="list of patterns"):
+            Bench(Bachet(), **options)
+
+
 def test_a_name_without_its_scope_gets_its_namesakes():
     with pytest.raises(BadInput, match=r"nearest are pace\.elapsed"):
         Bench(Bachet()).probe("elapsed")
