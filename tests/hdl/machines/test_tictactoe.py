@@ -3,8 +3,8 @@ from functools import cache
 
 import pytest
 
+from igroteka.boards.export import to_verilog
 from igroteka.boards.toolchain.tools import quietly, run_tool, workshop
-from igroteka.boards.toolchain.verilog import to_verilog
 from igroteka.hdl.machines import TicTacToe
 from igroteka.sim import Bench
 from tests.support import built

@@ -4,8 +4,8 @@ from itertools import permutations
 import pytest
 
 from igroteka.boards.catalogue import find_board
+from igroteka.boards.export import to_verilog
 from igroteka.boards.toolchain.build import Design
-from igroteka.boards.toolchain.verilog import to_verilog
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import Door, Knight

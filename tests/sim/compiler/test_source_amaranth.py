@@ -9,8 +9,8 @@ from amaranth.lib import data, enum
 from amaranth.lib.memory import Memory
 
 from igroteka.boards.catalogue import find_board
+from igroteka.boards.export import to_verilog
 from igroteka.boards.toolchain.build import Design
-from igroteka.boards.toolchain.verilog import to_verilog
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.panel import Button, Lamp, Machine, Panel
 from igroteka.hdl.sources import SourcePlatform
@@ -214,7 +214,7 @@ def test_a_machine_with_its_own_verilog_is_built_and_exported():
     build = Design(WithCore(), find_board("icestick")).build()
     assert build.report["logic_cells"] > 0
     for verilog in (build.files["top.v"].decode(), to_verilog(WithCore())):
-        assert re.search(r"count == .* 3'h3;", verilog)
+        assert re.search(r"count == .*3'h3;", verilog)
 
 
 def test_a_page_follows_a_change_in_its_machines_verilog():

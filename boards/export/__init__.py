@@ -1,0 +1,5 @@
+"""A machine as a Verilog module for other people's designs and simulators."""
+
+from .verilog import to_verilog
+
+__all__ = ["to_verilog"]
