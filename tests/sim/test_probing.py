@@ -17,6 +17,7 @@ from tests.sim.test_serial_port import StandIn
 from tests.support import changes
 
 QUICK = ("knight", "tictactoe")
+MACHINES = [name if name in QUICK else pytest.param(name, marks=pytest.mark.sweep) for name in CATALOGUE]
 both_engines = pytest.mark.parametrize("engine", ["rtl", "gates"])
 
 
@@ -112,9 +113,7 @@ def test_probes_and_forces_agree_with_amaranths_simulator(seed):
     simulator.run()
 
 
-@pytest.mark.parametrize(
-    "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.sweep) for name in CATALOGUE]
-)
+@pytest.mark.parametrize("name", MACHINES)
 def test_probing_changes_nothing_in_a_game(name):
     probed, plain = Bench(load(name)), Bench(load(name))
     for turn, keys in enumerate(random_keys(plain.machine, random.Random(name), 8)):
@@ -123,6 +122,18 @@ def test_probing_changes_nothing_in_a_game(name):
         if turn > 3:
             assert probed.probe("busy") == 0
         assert (probed.now, dict(probed)) == (plain.now, dict(plain))
+
+
+@pytest.mark.parametrize("name", MACHINES)
+def test_what_survives_synthesis_reads_as_on_rtl(name):
+    rtl, gates = Bench(load(name)), Bench(load(name), "gates")
+    for keys in random_keys(rtl.machine, random.Random(name), 6):
+        for bench in rtl, gates:
+            bench.type(keys, gap=20)
+    assert set(rtl.machine.panel.controls) <= set(gates.signals)
+    # Only the console goes through the cells of a grid, and the `cover` of digit-memory follows the cell.
+    names = [name for name in gates.signals if not name.endswith(("__row", "__column", "__cell", "cover"))]
+    assert {name: gates.probe(name) for name in names} == {name: rtl.probe(name) for name in names}
 
 
 @both_engines
