@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,11 @@ class Stretch:
     def codes(self, field: Field) -> Numbers:
         return self.values >> field.low & field.mask
 
-    @property
+    def small_codes(self, field: Field) -> NDArray[np.uint8]:
+        """As bytes, which are quicker to compare."""
+        return (self.values >> field.low).astype(np.uint8) & np.uint8(field.mask)
+
+    @cached_property
     def lengths(self) -> Numbers:
         return np.diff(self.cycles, append=self.end)
 
@@ -80,9 +85,9 @@ class Probes:
 
 
 def _double_rate_edges(stretch: Stretch, first_half: Field, second_half: Field) -> int:
-    first, second, lengths = stretch.codes(first_half), stretch.codes(second_half), stretch.lengths
+    first, second = stretch.small_codes(first_half), stretch.small_codes(second_half)
     differ = first != second
-    within = 2 * int(lengths @ differ)
+    within = 2 * int(stretch.lengths @ differ)
     # That counted an edge into each first half from its own second half. After a change it comes from the last one.
     return within + int(np.count_nonzero(first[1:] != second[:-1])) - int(np.count_nonzero(differ[1:]))
 
