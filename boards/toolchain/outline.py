@@ -13,10 +13,11 @@ from ...hdl.errors import BadInput
 #     AST_PARAMETER <top.v:1.24-1.25> str='\WIDTH' in_param
 # A DEFPARAM's name is on its next line, and a PARASET that goes by position has none.
 NODE = re.compile(
-    r"^ *AST_(MODULE|CELL|CELLTYPE|PARAMETER|PARASET|WIRE|DEFPARAM)(?:(?<=DEFPARAM).*\n *AST_IDENTIFIER)?"
+    r"^( *)AST_(MODULE|CELL|CELLTYPE|PARAMETER|PARASET|WIRE|DEFPARAM)(?:(?<=DEFPARAM).*\n *AST_IDENTIFIER)?"
     r" <(.*:\d+)\.[-.\d]+>(?: str='(?:\$abstract)?\\(\S*)')?(.*)",
     re.MULTILINE,
 )
+MODULE_ITEM_INDENT = 6  # The ports of a task or a function lie deeper.
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Outline:
 def read_outlines(dump: str) -> dict[str, Outline]:
     modules = {}
     module = Outline("")  # Takes what is declared outside any module.
-    for kind, place, name, flags in NODE.findall(dump):
+    for indent, kind, place, name, flags in NODE.findall(dump):
         if kind == "MODULE":
             modules[name] = module = Outline(place)
         elif kind == "CELL":
@@ -55,7 +56,7 @@ def read_outlines(dump: str) -> dict[str, Outline]:
             module.defparams[name] = place
         elif kind == "PARAMETER":
             module.parameters.append(name)
-        elif " port=" in flags:
+        elif " port=" in flags and len(indent) == MODULE_ITEM_INDENT:
             module.has_ports = True
     return modules
 

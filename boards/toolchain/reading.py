@@ -31,6 +31,8 @@ DROP_PLL_DEFAULTS = "; ".join(
 FLATTEN_ALL = "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy"
 HOLDER = "parameters$holder"
 LONGEST_READING_S = 60  # Yosys unrolls loops, and never notices that one is endless.
+REDEFINITION = re.compile(r"Re-definition of module `(?:\$abstract)?\\(\S+)'!")
+DEFINED_TWICE = r"the module \1 is defined twice; name only one file that has it, and none that another includes"
 NUMBER = r"-?([0-9][0-9_]*(\.[0-9]+)?([eE][-+]?[0-9]+)?|[0-9]*'[sS]?[bodhBODH][0-9a-fA-F_]+)"
 
 
@@ -106,7 +108,7 @@ def run_reader(arguments: Sequence[str], folder: Path, progress: Progress) -> st
         raise BadInput(f"the Verilog was not read in {LONGEST_READING_S} s; look for a loop that never ends") from None
     except ToolFailure as failure:
         if error := re.search(r"^(.*)ERROR: ?(.*)", failure.log, re.MULTILINE):
-            raise BadInput(error[1] + error[2]) from None
+            raise BadInput(error[1] + REDEFINITION.sub(DEFINED_TWICE, error[2])) from None
         raise
 
 

@@ -183,6 +183,7 @@ def test_a_wrong_call_is_refused(files, options, message):
         (BLINKY.replace("led)", "led, output [2:1] more)"), {}, r"no pin for the port more\[1\]"),
         ("module top(output led);\nuart u(led);\nendmodule", {}, r"top\.v:2: there is no module uart"),
         (PLL.format(divq=4, more='pll.PLLOUT_SELECT_PORTA = "GENCLK_HALF"'), {}, r"v:3: .* PLLOUT_SELECT_PORTA"),
+        (BLINKY + '`include "blinky.v"', {}, r"blinky\.v:1: the module blinky is defined twice"),
         (TWICE.format(".BIT(2)"), {}, r"top\.v:7: b\.BIT is set by both defparam and #"),
         (TWICE.format("2"), {"top": "top"}, r"top\.v:7: b\.BIT is set by both defparam and #"),
         ("module top(input rx, output led); assign rx = 1, led = rx; endmodule", {}, "input rx is driven"),
@@ -195,7 +196,7 @@ def test_wrong_verilog_is_refused(source, options, message):
 
 
 def test_the_top_is_found_among_testbenches_and_modules_that_are_left_out():
-    source = """module bench; top dut(); initial $finish; endmodule
+    source = """module bench; top dut(); task send(input a); ; endtask initial $finish; endmodule
         module spare(input a); reg m [0:1]; initial $readmemh("missing.hex", m); endmodule
         module top(input rx, output led); if (0) spare unused(rx); assign led = ~rx; endmodule"""
     assert verilog(source).netlist()["ports"].keys() == {"rx", "led"}
