@@ -51,14 +51,14 @@ class OutputFile:
                 raise BadInput(f"cannot write {path}: it is a folder")
             if path.exists() and not os.access(path, os.W_OK):
                 raise BadInput(f"cannot write {path}: it is read-only")
-            self._is_stream = _is_stream(path)
+            self.is_stream = _is_stream(path)
             self.scratch().close()
 
     def scratch(self) -> IO[bytes]:
         """A nameless file on the same disk, in which to gather a long output. It vanishes with the process."""
         refuse_input(self.path)
         with write_errors(self.path):
-            return TemporaryFile(dir=None if self._is_stream else self.place.parent)
+            return TemporaryFile(dir=None if self.is_stream else self.place.parent)
 
     def write_text(self, text: str) -> None:
         """Writes Verilog, HTML or SVG, with the seal as a comment on the second line."""
@@ -70,7 +70,7 @@ class OutputFile:
         """Writes all of `content`, which should have `BLANK_SEAL` in its head."""
         refuse_input(self.path)  # Again: a machine may read more as it is elaborated.
         with write_errors(self.path):
-            if self._is_stream:  # A pipe may block, so signals must get through.
+            if self.is_stream:  # A pipe may block, so signals must get through.
                 fill_seal(content)
                 with self.place.open("ab") as stream:
                     shutil.copyfileobj(content, stream)
@@ -89,6 +89,13 @@ class OutputFile:
             elif place.exists():
                 shutil.copymode(place, draft)
             draft.replace(place)
+
+
+def write_unless_edited(path: Path, text: str) -> None:
+    """For a file that the user did not ask for, with `BLANK_SEAL` in its head. It replaces only its like, unedited."""
+    is_ours = os.access(path, os.W_OK) and path.is_file() and is_sealed(path)
+    if is_ours or not os.path.lexists(path):
+        OutputFile(path).write(io.BytesIO(text.encode()))
 
 
 def replace_files(contents: Mapping[Path, bytes], before_each: Callable[[Path], None] = lambda path: None) -> None:

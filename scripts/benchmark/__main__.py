@@ -15,9 +15,10 @@ from .gates import gates
 from .heaps import heaps
 from .measure import Rows
 from .relays import relays
+from .waves import waves
 
 BENCHMARKS: dict[str, Callable[[], Rows]] = {
-    benchmark.__name__: benchmark for benchmark in (designs, gates, engines, heaps, relays, commands, boards)
+    benchmark.__name__: benchmark for benchmark in (designs, gates, engines, waves, heaps, relays, commands, boards)
 }
 
 

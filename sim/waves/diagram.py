@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...hdl.errors import BadInput
 from ...hdl.writing import OutputFile
-from .waveform import Trace
+from .trace import Group, Trace
 
 MOST_MOMENTS = 2000
 ROW, SWING, LETTER, TOP = 24, 14, 7.3, 62  # In pixels.
@@ -35,7 +35,11 @@ class Diagram:
 
     def start(self, traces: Sequence[Trace]) -> None:
         self._traces = traces
-        self._changes = {number: {0: it.init} for number, it in enumerate(traces) if not (it.scope or it.of_grid)}
+        self._changes = {
+            number: {0: trace.init}
+            for number, trace in enumerate(traces)
+            if not trace.scope and trace.group is not Group.GRIDS
+        }
 
     def change(self, ns: int, trace: int, value: int | str) -> None:
         changes = self._changes.get(trace)

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from amaranth import Value
 
-from ...hdl.panel import Choice, Grid, Machine, Raw, State
+from ...hdl.panel import Grid, Machine, Raw
 from ..compiler.source import SourceDesign, SourceSignal
+from .machine_signals import inside_entries, panel_entries
+from .trace import Group, Recorder, Trace
 from .traces import Tracer
-from .waveform import Recorder, Trace
 
 
 def panel_ports(machine: Machine, *, controls: bool) -> dict[str, Value]:
@@ -31,6 +32,8 @@ class MachineTracer(Tracer):
     It adds those as outputs to `design`, in which the machine is at `scope`. Then `start` it with the chip.
     """
 
+    cuts_bursts = True
+
     def __init__(
         self,
         machine: Machine,
@@ -42,28 +45,30 @@ class MachineTracer(Tracer):
         grids: bool = True,
     ) -> None:
         super().__init__(design.netlist, recorders)
-        self._rows: dict[str, tuple[int, Grid]] = {}  # With the first of its traces.
+        self._rows: dict[int, tuple[str, Grid, int]] = {}  # By trace.
+        self._last_rows: dict[int, list[int]] = {}
 
-        inside = {path[len(scope) :]: signal for path, signal in design.signals.items() if path[: len(scope)] == scope}
         for name, signal in first.items():
-            self.watch((), name, signal)
-        panel = machine.panel
-        for name, part in {**panel.controls, **panel.outputs}.items():
-            shown = part.shown if isinstance(part, Choice) else part
-            if not isinstance(part, Grid):
-                signal = design.signals[(f"panel.{name}",)]
-                self.watch((), name, signal._replace(words=shown.words if isinstance(shown, State) else {}))
-                inside.pop((panel.ports[name],), None)
-            elif grids:
-                self._rows[name] = len(self._traces), part
-                self._traces += [Trace((), f"{name}_row{row}", 1, "", of_grid=True) for row in range(part.rows)]
-        for (*path, name), signal in inside.items():
-            if name not in ("clk", "rst") and signal.node.width:
-                self.watch((scope[-1], *path), name, signal)
+            self.watch((), name, signal, group=Group.CLAIM)
+        for (name,), signal, group, _ in panel_entries(machine, design):
+            self.watch((), name, signal, group=group)
+        for name, grid in machine.panel.outputs.items():
+            if grids and isinstance(grid, Grid):
+                self._watch_grid(name, grid)
+        for path, signal, group, by_default in inside_entries(machine, design, scope):
+            self.watch(path[:-1], path[-1], signal, group=group, by_default=by_default)
 
     def record_grids(self, cycle: int, raws: Mapping[str, Raw]) -> None:
-        for name, (first, grid) in self._rows.items():
+        for number, (name, grid, place) in self._rows.items():
             rows = raws[name]
             assert isinstance(rows, list)
-            for number, row in enumerate(grid.reading(rows), first):
-                self._send(cycle, number, ",".join(map(str, row)))
+            row = rows[place]
+            if row != self._last_rows.get(number):
+                self._last_rows[number] = row
+                self._send(cycle, number, ",".join(str(grid.cell.reading(cell)) for cell in row))
+
+    def _watch_grid(self, name: str, grid: Grid) -> None:
+        for row in range(grid.rows):
+            number = self._choice.offer(Trace((), f"{name}_row{row}", 1, "", Group.GRIDS))
+            if number is not None:
+                self._rows[number] = name, grid, row

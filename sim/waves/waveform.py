@@ -1,77 +1,64 @@
-"""Where engines send their signals, and the VCD file."""
+"""The VCD file."""
 
 import atexit
-import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from io import StringIO
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO
 
 from vcd import VCDWriter
 
 from ...hdl.errors import BadInput
-from ...hdl.writing import BLANK_SEAL, OutputFile, uninterrupted, write_errors
+from ...hdl.writing import BLANK_SEAL, OutputFile, uninterrupted, warn, write_errors
+from .layouts import write_layouts
+from .trace import ROOT, Recorder, Trace, plain
+
+__all__ = ["Recorder", "Trace", "VcdFile", "check_vcd_name"]
 
 BATCH_CHARACTERS = 2**18
+MOST_BYTES = 200 * 10**6
 _OTHER_FORMATS = {
     ".fst": "convert it with vcd2fst",
     ".lxt": "convert it with vcd2lxt",
     ".lxt2": "convert it with vcd2lxt2",
     ".vzt": "convert it with vcd2vzt",
     ".ghw": "open that in the same viewer",
+    ".gtkw": "its layout for GTKWave is written beside it",
+    ".sucl": "its layout for Surfer is written beside it",
     ".gz": "compress it with gzip",
     ".svg": "use --diagram for a drawing",
 }
-
-
-@dataclass(frozen=True)
-class Trace:
-    scope: tuple[str, ...]  # Empty for the panel's controls and indicators.
-    name: str
-    width: int
-    init: int | str  # A trace that starts as a word is always a word.
-    of_grid: bool = False
-
-
-class Recorder(Protocol):
-    def start(self, traces: Sequence[Trace]) -> None: ...
-
-    def change(self, ns: int, trace: int, value: int | str) -> None:
-        """Trace number `trace` has this value from `ns` on. It may be the one it had."""
-
-    def close(self, ns: int) -> None: ...
-
-
-def plain(word: str) -> str:
-    """Blanks and `$` end a VCD's token, and viewers read brackets and dots as structure."""
-    return re.sub(r"[^\w,+-]", "_", word) or "_"
 
 
 class VcdFile:
     """A value change dump in nanoseconds. It takes its name when it is closed, whole however the run ended.
 
     Text gathers in memory and goes to a scratch file in batches, with signals held, so Ctrl-C never cuts a line.
+    It has the `signals` that match any of these glob patterns, or with none, those that the engine records by default.
     """
 
     def __init__(self, path: Path, signals: Sequence[str] = ()) -> None:
         check_vcd_name(path)
-        self.signals = signals  # Glob patterns, which choose what is recorded.
+        self.signals = [signals] if isinstance(signals, str) else list(signals)
         self._output = OutputFile(path)
         self._scratch: IO[bytes] | None = None  # Only while recording.
         self._batch = StringIO()
         self._ns = 0
+        self._is_full = False
 
     def start(self, traces: Sequence[Trace]) -> None:
         self._writer = VCDWriter(self._batch, timescale="1 ns", date="", version=f"Igroteka {BLANK_SEAL}")
         self._variables = []
+        self._traces: list[Trace] = []  # As the file names them.
         taken = set()
         for trace in traces:
-            scope, name = ("igroteka", *map(plain, trace.scope)), plain(trace.name)
+            scope, name = (ROOT, *map(plain, trace.scope)), plain(trace.name)
             while (scope, name) in taken:
                 name += "_"
             taken.add((scope, name))
+            self._traces.append(replace(trace, scope=scope[1:], name=name))
             if isinstance(trace.init, str):
                 variable = self._writer.register_var(scope, name, "string", init=plain(trace.init))
             else:
@@ -81,20 +68,30 @@ class VcdFile:
         _unclosed[self._output.place] = self
 
     def change(self, ns: int, trace: int, value: int | str) -> None:
-        if ns > self._ns:
+        if ns > self._ns and not self._is_full:
             if self._ns == 0 or self._batch.tell() > BATCH_CHARACTERS:  # The header ends with time 0.
                 self._save_batch()
             self._ns = ns
-        self._writer.change(self._variables[trace], ns, plain(value) if isinstance(value, str) else value)
+        if not self._is_full:
+            self._writer.change(self._variables[trace], ns, plain(value) if isinstance(value, str) else value)
 
     def close(self, ns: int = 0) -> None:
         if self._scratch is None:
             return
-        self._save_batch(max(ns, self._ns))  # An interrupted engine's clock may be behind its last change.
+        is_cut = self._is_full
+        end = self._ns if is_cut else max(ns, self._ns)  # An interrupted engine's clock may be behind its last change.
+        self._save_batch(end)
         try:
             self._output.write(self._scratch)
         finally:
             self._stop()
+        if not self._output.is_stream:
+            write_layouts(self._output.place, self._traces, end)
+        if is_cut:
+            warn(
+                f"{self._output.path} ends at {end / 10**6:,.3f} ms: a waveform holds {MOST_BYTES / 10**6:g} MB "
+                "at most; choose fewer signals with --signals"
+            )
 
     def _save_batch(self, ns: int | None = None) -> None:
         if self._scratch is None:
@@ -107,6 +104,7 @@ class VcdFile:
             except OSError:
                 self._stop()
                 raise
+            self._is_full = self._scratch.tell() + 4 * BATCH_CHARACTERS > MOST_BYTES  # A character may take 4 bytes.
             self._batch.seek(0)
             self._batch.truncate()
 

@@ -116,11 +116,12 @@ def test_only_our_own_unedited_output_is_replaced(call, name, capsys, caplog):
     run(f"{call} {name}")
     assert f"{name}.bak" in capsys.readouterr().out + caplog.text
     ours = Path(name).read_bytes()
+    layouts = {file: content for file, content in snapshot(".").items() if file.endswith((".gtkw", ".sucl"))}
     run(f"{call} {name}")
-    assert snapshot(".") == {name: ours, f"{name}.bak": b"notes"}
+    assert snapshot(".") == {name: ours, f"{name}.bak": b"notes", **layouts}
     Path(name).write_bytes(ours + b"\n")
     run(f"{call} {name}")
-    assert snapshot(".") == {name: ours, f"{name}.bak": b"notes", f"{name}.bak1": ours + b"\n"}
+    assert snapshot(".") == {name: ours, f"{name}.bak": b"notes", f"{name}.bak1": ours + b"\n", **layouts}
 
 
 @pytest.mark.parametrize(
@@ -238,7 +239,7 @@ def test_a_waveform_is_whole_wherever_ctrl_c_falls(monkeypatch):
         else:
             recording.close(40)
             break
-    assert line > 50 and snapshot(".").keys() == {"k.vcd"}
+    assert line > 50 and snapshot(".").keys() == {"k.vcd", "k.gtkw", "k.sucl"}
 
 
 def test_a_bench_that_is_never_closed_still_leaves_its_waveform():

@@ -79,7 +79,7 @@ def test_ctrl_c_on_gates_leaves_a_whole_vcd(tmp_path):
         session.expect("You lost")
         session.process.send_signal(signal.SIGINT)
         assert session.process.wait(60) == 0
-    assert len(changes(tmp_path / "live.vcd", "igroteka.rx")) > 9
+    assert changes(tmp_path / "live.vcd", "igroteka.lost")[-1][1] == 1
 
 
 @pytest.mark.parametrize("size", [(80, 5), (20, 30), (12, 8)])

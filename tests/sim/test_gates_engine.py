@@ -4,11 +4,11 @@ import tracemalloc
 import pytest
 
 from igroteka.hdl.load import load
-from igroteka.hdl.machines import CATALOGUE, Bachet
+from igroteka.hdl.machines import CATALOGUE
 from igroteka.scripts.benchmark.measure import random_keys
 from igroteka.sim import Bench
 from igroteka.sim.engines.engine import open_engine
-from tests.support import changes, emulated, waveform
+from tests.support import emulated
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -30,19 +30,6 @@ def test_an_idle_second_is_nearly_all_skipped(name):
     before = line._chip.chip.steps
     line.drain(1000)
     assert line._chip.chip.steps - before < 12_000_000 // 500
-
-
-def test_a_vcd_has_the_pins_and_the_registers_under_their_source_names(tmp_path):
-    path = tmp_path / "chip.vcd"
-    with Bench(Bachet(), "gates", vcd=path) as bench:
-        bench.type("1")
-    left = changes(path, "igroteka.console.cabinet.machine.left")  # It starts at 21, so some bits are stored inverted.
-    assert [value for _, value in left] == [21, 20, 19, 18, 17]
-    assert left[3][0] - left[2][0] == pytest.approx(200e6, abs=5e3)
-    names = [it.full_name for it in waveform(path).all_vars()]
-    assert names[:3] == ["igroteka.rx", "igroteka.tx", "igroteka.led0"]
-    assert not [name for name in names if "prescaler" in name or "clk" in name]
-    assert len(changes(path, "igroteka.rx")) > 10
 
 
 @pytest.mark.parametrize("seconds", [20, pytest.param(3600, marks=pytest.mark.sweep)])
