@@ -1,5 +1,6 @@
 """From the files that a user names to a design on a board."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from ...hdl.files import note_input
 from ...hdl.load import load_design
 from ...hdl.panel import Machine
 from ..catalogue import BOARDS, Board
+from ..yosys_json import YosysModule
 from .build import AmaranthProject, Design
 from .families import ICE40
 from .layout import Build, lay_out
@@ -61,10 +63,10 @@ class VerilogProject:
         return top_of(synthesise_elaborated(self.rtlil, self.progress))
 
     def build(self) -> Build:
-        self.check()
+        top = self.netlist()
         pin_file = self.pcf.for_nextpnr(port_bits(self.rtlil), self.board)
-        netlist = synthesise_elaborated(self.rtlil, self.progress)["top.json"]
-        return lay_out(self.board, netlist, pin_file, self.progress)
+        _pull_up_pads(top, self.pcf.assign(port_bits(self.rtlil), self.board))
+        return lay_out(self.board, json.dumps({"modules": {"top": top}}).encode(), pin_file, self.progress)
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,20 @@ def check_ports(project: VerilogProject | AmaranthProject, bits: Iterable[str]) 
     if isinstance(project, VerilogProject):
         return project.pcf.assign(bits, project.board)
     return project.pins  # Its platform has given out the pins, and checked them.
+
+
+def _pull_up_pads(top: YosysModule, pins: Mapping[str, PinChoice]) -> None:
+    """nextpnr heeds a PCF's `-pullup` only where it makes the pin's cell itself."""
+    pulled_up = set()
+    for name, port in top["ports"].items():
+        nets = port["bits"][::-1] if port.get("upto") else port["bits"]
+        for index, net in enumerate(nets, port.get("offset", 0)):
+            pin = pins.get(f"{name}[{index}]") or pins[name]
+            if pin.pull_up:
+                pulled_up.add(net)
+    for cell in top["cells"].values():
+        if cell["type"] in ("SB_IO", "SB_GB_IO") and pulled_up.intersection(cell["connections"].get("PACKAGE_PIN", [])):
+            cell["parameters"]["PULLUP"] = "1"
 
 
 def _kind_of(names: Sequence[str]) -> str | None:

@@ -291,6 +291,14 @@ def test_a_flag_with_no_initial_value_starts_at_zero_and_memories_stay_in_block_
         assert board["led"] == 1
 
 
+def test_the_pcf_pulls_up_a_pin_that_has_its_own_cell():
+    Path("pins.pcf").write_text("set_io -pullup yes key[1] 44\nset_io key[2] 45\nset_io led[0] 99\nset_io led[1] 98")
+    source = """module top(input [1:2] key, output [1:0] led);
+        SB_IO #(.PIN_TYPE(1)) io [1:0] (.PACKAGE_PIN(key), .D_IN_0(led)); endmodule"""
+    with running(verilog(source).build()) as board:
+        assert (board["led[1]"], board["led[0]"]) == (1, 0)
+
+
 def test_a_latch_builds():
     build = verilog("module top(input clk, rx, output reg led); always @* if (clk) led = rx; endmodule").build()
     assert build.report["logic_cells"] > 0
