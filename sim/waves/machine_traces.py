@@ -7,6 +7,7 @@ from amaranth import Value
 from ...hdl.panel import Grid, Machine, Raw
 from ..compiler.source import SourceDesign, SourceSignal
 from .machine_signals import inside_entries, panel_entries
+from .moments import narrow_moments
 from .trace import Group, Recorder, Trace
 from .traces import Tracer
 
@@ -30,6 +31,7 @@ class MachineTracer(Tracer):
     """Sends the recorders the panel's signals, under their own names, and then the machine's insides.
 
     It adds those as outputs to `design`, in which the machine is at `scope`. Then `start` it with the chip.
+    To have its `grids` recorded, the design must be a rig.
     """
 
     cuts_bursts = True
@@ -52,11 +54,13 @@ class MachineTracer(Tracer):
             self.watch((), name, signal, group=Group.CLAIM)
         for (name,), signal, group, _ in panel_entries(machine, design):
             self.watch((), name, signal, group=group)
-        for name, grid in machine.panel.outputs.items():
-            if grids and isinstance(grid, Grid):
-                self._watch_grid(name, grid)
+        tables = {name: grid for name, grid in machine.panel.outputs.items() if grids and isinstance(grid, Grid)}
+        for name, grid in tables.items():
+            self._watch_grid(name, grid)
         for path, signal, group, by_default in inside_entries(machine, design, scope):
             self.watch(path[:-1], path[-1], signal, group=group, by_default=by_default)
+        if tables:
+            narrow_moments(machine, design, scope)
 
     def record_grids(self, cycle: int, raws: Mapping[str, Raw]) -> None:
         for number, (name, grid, place) in self._rows.items():

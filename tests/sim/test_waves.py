@@ -1,3 +1,4 @@
+import random
 import re
 from pathlib import Path
 
@@ -7,8 +8,10 @@ from amaranth import Module, Signal
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE, Bachet, Knight
-from igroteka.hdl.panel import Button, Machine, Number, Panel
+from igroteka.hdl.panel import Button, Grid, Machine, Number, Panel
+from igroteka.scripts.benchmark.measure import random_keys
 from igroteka.sim import Bench, VirtualBoard
+from igroteka.sim.waves import machine_traces
 from igroteka.sim.waves import waveform as vcd_module
 from igroteka.sim.waves.diagram import Diagram
 from igroteka.sim.waves.waveform import Trace, VcdFile
@@ -57,6 +60,10 @@ class Roulette(Machine):
             with m.State("STOPPED"), m.If(self.new_game):
                 m.next = "SPINNING"
         return m
+
+
+def grids(machine):
+    return [name for name, part in machine.panel.outputs.items() if isinstance(part, Grid)]
 
 
 def idle_minutes():
@@ -196,3 +203,12 @@ def test_probing_and_forcing_leave_a_waveform_true(engine):
         bench.force("relay_p5.armature", 1)
         bench.type("d2 ")
     assert values("machine.relay_p5.armature") == values("machine.relay_p1.armature") == [0, 1]
+
+
+@pytest.mark.parametrize("name", [name for name in CATALOGUE if grids(load(name))])
+def test_a_waveform_misses_no_change_of_a_grid(name, monkeypatch):
+    keys = "".join(random_keys(load(name), random.Random(3), 8))
+    narrowed = {row: values(row) for row in record(load(name), keys=keys, signals=["*_row[0-9]*"])}
+    monkeypatch.setattr(machine_traces, "narrow_moments", lambda *_: None)
+    assert {row: values(row) for row in record(load(name), keys=keys, signals=["*_row[0-9]*"])} == narrowed
+    assert max(map(len, narrowed.values())) > 1
