@@ -20,9 +20,13 @@ def prove(machine: str, settings: tuple[str, ...], out: Path, seconds: int, only
     """Prove a machine's claims for every sequence of inputs."""
     from ...sim import proof
     from ..terminal.describe import print_verdicts
+    from ..terminal.recipes import replay_command
 
+    loaded = load_machine(machine, settings)
     with progress() as step:
-        report = proof.prove(load_machine(machine, settings), out, only=only, seconds=seconds, progress=step)
-    print_verdicts(report)
-    if unproved := sum(it.outcome != proof.Outcome.PROVED for it in report.verdicts):
-        raise Failure(f"not proved: {unproved} of the {len(report.verdicts)} claims")
+        report = proof.prove(loaded, out, only=only, seconds=seconds, built_in=True, progress=step)
+    print_verdicts(report, lambda verdict: replay_command(verdict, machine, settings))
+    # A built-in claim that is too hard for its short time is no fault of the machine's.
+    counted = [verdict for verdict in report.verdicts if only or not verdict.built_in or verdict.vcd]
+    if unproved := sum(verdict.outcome != proof.Outcome.PROVED for verdict in counted):
+        raise Failure(f"not proved: {unproved} of the {len(counted)} claims")

@@ -1,6 +1,6 @@
 """`list` and `info`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from ...hdl.panel.options import allowed
 from .messages import printable
 
 if TYPE_CHECKING:
-    from ...sim.proof import Report
+    from ...sim.proof import Report, Verdict
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -56,12 +56,14 @@ def print_machine(machine: Machine) -> None:
         print_table(list(map(str, heading)), rows)
 
 
-def print_verdicts(report: "Report") -> None:
+def print_verdicts(report: "Report", replay_command: Callable[["Verdict"], str]) -> None:
     colours = {"proved": "green", "false": "red", "undecided": "yellow"}
-    for it in report.verdicts:
-        line = "; ".join(filter(None, [it.claim, it.remark, f"see {it.vcd}" if it.vcd else ""]))
-        console().print(f"{it.outcome:11}", style=colours[it.outcome], end="")
+    for verdict in report.verdicts:
+        line = "; ".join(filter(None, [verdict.claim, verdict.remark, f"see {verdict.vcd}" if verdict.vcd else ""]))
+        console().print(f"{verdict.outcome:11}", style=colours[verdict.outcome], end="")
         print(printable(line))
+        if command := replay_command(verdict):
+            print(printable(f"  replay:  {command}"))
 
 
 def print_boards() -> None:

@@ -12,6 +12,7 @@ from amaranth import Cat, Fragment, Module, Mux, Signal, Value
 from ...hdl.claims import Proof
 from ...hdl.panel import Machine
 from ...hdl.parts.timer import Delay, TimeModel
+from .built_in import add_built_in_claims
 from .harness import Harness
 
 STRIDE_BITS = 12
@@ -32,15 +33,18 @@ class Model(Proof, TimeModel):
     Goal 2n is that claim n is broken, and goal 2n + 1 that its case arises.
     """
 
-    def __init__(self, machine: Machine, timing: Timing) -> None:
+    def __init__(self, machine: Machine, timing: Timing, built_in: bool = False) -> None:
         super().__init__()
         self.timing = timing
         self.fair = Signal(init=1)  # No stride so far has passed the end of a delay.
         self._stride = Signal(STRIDE_BITS)  # The ticks that the present one stands for besides itself.
         self._overdue = Signal(init=1)  # The cabinet's patience may run out.
         machine.claims(self)
-        self.goals = [goal for claim in self.claims for goal in (claim.broken, claim.arises)]
+        self.own_claims = len(self.claims)  # The built-in ones follow.
         self.harness = Harness(machine, self)
+        if built_in:
+            add_built_in_claims(machine, self, self.harness.switchboard.patience.done)
+        self.goals = [goal for claim in self.claims for goal in (claim.broken, claim.arises)]
         self.inputs = list(self.harness.free)
 
         m = Module()

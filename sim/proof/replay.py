@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from amaranth import Cat, Module, Signal, Value
 
+from ...hdl.console.actions import CHORD, Gesture, targets
 from ...hdl.panel import Machine
 from ...hdl.parts.timer import CYCLES_PER_MS
 from ..compiler.chip import Chip
@@ -25,6 +26,16 @@ class Step(NamedTuple):
     stride: int
 
 
+class Move(NamedTuple):
+    """An action that the switchboard has taken, after `ms` ticks."""
+
+    ms: int
+    control: str
+    value: int
+    gesture: Gesture
+    position: int  # The control's, just before.
+
+
 def in_true_time(model: Model, play: Play) -> Iterator[list[Step]]:
     """The play as it is, and then without its ticks: a solver also puts some in where they do not matter."""
     mask = 2 ** len(Cat(model.harness.free)) - 1
@@ -33,10 +44,13 @@ def in_true_time(model: Model, play: Play) -> Iterator[list[Step]]:
 
 
 class Replay:
-    """The true machine in its harness, watching goal number `goal`."""
+    """The true machine in its harness, watching goal number `goal`. It notes the `moves`, and counts the `ms`."""
 
-    def __init__(self, machine: Machine, goal: int, recorders: Sequence[Recorder] = ()) -> None:
-        self.model = model = Model(machine, Timing.TRUE)
+    def __init__(self, machine: Machine, goal: int, recorders: Sequence[Recorder] = (), *, built_in: bool = False) -> None:
+        self.model = model = Model(machine, Timing.TRUE, built_in)
+        self.moves: list[Move] = []
+        self.ms = 0
+        self._controls = {target: name for name, target in targets(machine.panel).items()}
         free = Cat(model.inputs)
         self._limbs = {f"free {low}": Signal(min(WORD, len(free) - low)) for low in range(0, len(free), WORD)}
         self._offers = 2 ** (1 + len(Value.cast(model.harness.action))) - 1
@@ -46,6 +60,8 @@ class Replay:
         m.submodules.design = model.design
         m.d.comb += free.eq(Cat(self._limbs.values()))
         ports = {"goal": model.goals[goal], "idle": model.harness.switchboard.idle, **self._limbs}
+        action = model.harness.switchboard.action
+        ports |= {"offered": action.valid, "accepted": action.ready}
         ports |= {self._evidence[id(signal)]: signal for signal in model.evidence}
         ports |= {name: port for name, port in panel_ports(machine, controls=True).items() if name.count(".") == 1}
         design = read_amaranth(m, ports, {"clk": 1000 * CYCLES_PER_MS}, model)
@@ -88,8 +104,19 @@ class Replay:
             if self._tracer:
                 self._tracer.record_all(chip.cycle)
             return True
+        self._note(inputs)
         start = chip.cycle
         log = chip.run(cycles)
         if self._tracer:
             self._tracer.record(log, start)
         return bool(chip.get("goal"))
+
+    def _note(self, inputs: int) -> None:
+        chip = self._chip
+        if inputs & DUE:
+            self.ms += chip.get("idle")
+        elif chip.get("offered") and chip.get("accepted"):
+            action = self.model.harness.action.shape().from_bits((inputs & self._offers) >> 1)
+            control = self._controls[action.target]
+            position = 0 if control == CHORD else chip.get(f"panel.{control}")
+            self.moves.append(Move(self.ms, control, action.value, action.gesture, position))

@@ -31,20 +31,20 @@ UNREACHABLE: list[Step] = []
 
 
 class Search:
-    """Gives each of a machine's goals about `seconds`. Threads may share one."""
+    """Decides a machine's goals. Threads may share one."""
 
-    def __init__(self, machine: Machine, seconds: int, progress: Progress) -> None:
-        self._machine, self._seconds, self._progress = machine, seconds, progress
+    def __init__(self, machine: Machine, built_in: bool, progress: Progress) -> None:
+        self._machine, self._built_in, self._progress = machine, built_in, progress
         self._checkers: dict[Timing, Checker] = {}
         self._elaborating = threading.Lock()
 
-    def decide(self, goal: int, reaches: Callable[[list[Step]], bool]) -> list[Step] | None:
-        """Steps in true time that `reaches` has confirmed, or `UNREACHABLE`, or None."""
+    def decide(self, goal: int, seconds: int, reaches: Callable[[list[Step]], bool]) -> list[Step] | None:
+        """Steps in true time that `reaches` has confirmed, or `UNREACHABLE`, or None after about `seconds`."""
         attempts = ATTEMPTS_TO_REACH if goal % 2 else ATTEMPTS
         misleading: set[Timing] = set()  # Models that have given a play which true time does not allow.
-        for timing, solver, seconds in self._take_turns(attempts, misleading):
+        for timing, solver, turn in self._take_turns(attempts, seconds, misleading):
             checker = self._checker(timing)
-            play = checker.search(goal, solver, seconds)
+            play = checker.search(goal, solver, turn)
             if play is NEVER:
                 return UNREACHABLE
             if play:
@@ -55,8 +55,8 @@ class Search:
                 misleading.add(timing)
         return None
 
-    def _take_turns(self, attempts: list[Attempt], misleading: set[Timing]) -> Iterator[Attempt]:
-        deadline = time.monotonic() + self._seconds
+    def _take_turns(self, attempts: list[Attempt], total: int, misleading: set[Timing]) -> Iterator[Attempt]:
+        deadline = time.monotonic() + total
         for round_number in range(ROUNDS):
             for timing, solver, seconds in attempts:
                 left = deadline - time.monotonic()
@@ -68,6 +68,6 @@ class Search:
     def _checker(self, timing: Timing) -> Checker:
         with self._elaborating:
             if timing not in self._checkers:
-                model = Model(self._machine, timing)
+                model = Model(self._machine, timing, self._built_in)
                 self._checkers[timing] = Checker(model, model.goals, self._progress)
             return self._checkers[timing]
