@@ -1,13 +1,17 @@
 """Catches a value out of range on the `gates` engine."""
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from amaranth.hdl import AlreadyElaborated
 
 from ...hdl.panel import Grid, Machine, Raw
+from ..probing import Forced
 from .engine import Engine
 from .rtl import RtlEngine
+
+if TYPE_CHECKING:
+    from ..bench import Emulator
 
 
 def with_ranges_checked(engine: Engine, machine: Machine) -> Engine:
@@ -51,6 +55,14 @@ class Twinned:
     def wait(self, ms: int) -> None:
         self._twin.wait(ms)
         self._engine.wait(ms)
+
+    def force(self, name: str, value: Forced) -> None:
+        cast("Emulator", self._engine).force(name, value)  # First, because it refuses more.
+        self._twin.force(name, value)
+
+    def step(self, cycles: int) -> None:
+        self._twin.step(cycles)
+        cast("Emulator", self._engine).step(cycles)
 
     def raw(self, name: str) -> Raw:
         for shown in self._names:  # One wrong value may spoil the whole screen.

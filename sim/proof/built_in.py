@@ -5,6 +5,8 @@ from amaranth import Cat, Const, Signal, Value
 from ...hdl.claims import Proof, Read
 from ...hdl.panel import Grid, Machine, Scalar
 
+PATIENCE_CLAIM = "a move's delays end within its patience_ms"
+
 
 def add_built_in_claims(machine: Machine, proof: Proof, out_of_patience: Value) -> None:
     """`out_of_patience` is high when `ready` has been low for `patience_ms` ticks since a control last acted."""
@@ -12,7 +14,7 @@ def add_built_in_claims(machine: Machine, proof: Proof, out_of_patience: Value) 
     _claim_ranges(machine, proof, scalars)
     _claim_stillness(machine, proof, scalars)
     if not machine.can_be_held:  # A finger may keep such a machine moving for ever.
-        text = f"a move's delays end within its patience_ms, {machine.patience_ms}"
+        text = f"{PATIENCE_CLAIM}, {machine.patience_ms}"
         proof.claim(text, machine.ready | machine.busy, when=out_of_patience)
 
 

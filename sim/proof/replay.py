@@ -46,7 +46,9 @@ def in_true_time(model: Model, play: Play) -> Iterator[list[Step]]:
 class Replay:
     """The true machine in its harness, watching goal number `goal`. It notes the `moves`, and counts the `ms`."""
 
-    def __init__(self, machine: Machine, goal: int, recorders: Sequence[Recorder] = (), *, built_in: bool = False) -> None:
+    def __init__(
+        self, machine: Machine, goal: int, recorders: Sequence[Recorder] = (), *, built_in: bool = False
+    ) -> None:
         self.model = model = Model(machine, Timing.TRUE, built_in)
         self.moves: list[Move] = []
         self.ms = 0

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from ...boards.toolchain.tools import Progress
 from ...hdl.panel import Machine
+from .built_in import PATIENCE_CLAIM
 from .checker import BOUNDED, DIAGRAMS, NEVER, PDR, THOROUGH_PDR, Checker
 from .models import Model, Timing
 from .replay import Step, in_true_time
@@ -26,8 +27,18 @@ ATTEMPTS = [
 ]
 # A claim's case is expected to arise, so it is worth looking for a play for longer.
 ATTEMPTS_TO_REACH = [*ATTEMPTS[:2], (Timing.STRIDING, BOUNDED, 6), *ATTEMPTS[5:]]
+# A claim about the cabinet's patience depends on how long the delays are, which the loose model does not know.
+ATTEMPTS_ON_PATIENCE = [(Timing.PATIENT, PDR, 3), (Timing.STRIDING, BOUNDED, 1), *ATTEMPTS[5:]]
 ROUNDS = 9
 UNREACHABLE: list[Step] = []
+
+
+def attempts_for(model: Model, goal: int) -> list[Attempt]:
+    if goal % 2:
+        return ATTEMPTS_TO_REACH
+    number = goal // 2
+    is_on_patience = number >= model.own_claims and model.claims[number].text.startswith(PATIENCE_CLAIM)
+    return ATTEMPTS_ON_PATIENCE if is_on_patience else ATTEMPTS
 
 
 class Search:
@@ -38,9 +49,10 @@ class Search:
         self._checkers: dict[Timing, Checker] = {}
         self._elaborating = threading.Lock()
 
-    def decide(self, goal: int, seconds: int, reaches: Callable[[list[Step]], bool]) -> list[Step] | None:
+    def decide(
+        self, goal: int, attempts: list[Attempt], seconds: int, reaches: Callable[[list[Step]], bool]
+    ) -> list[Step] | None:
         """Steps in true time that `reaches` has confirmed, or `UNREACHABLE`, or None after about `seconds`."""
-        attempts = ATTEMPTS_TO_REACH if goal % 2 else ATTEMPTS
         misleading: set[Timing] = set()  # Models that have given a play which true time does not allow.
         for timing, solver, turn in self._take_turns(attempts, seconds, misleading):
             checker = self._checker(timing)

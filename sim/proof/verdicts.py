@@ -17,7 +17,7 @@ from ..waves.waveform import VcdFile
 from .models import Model, Timing
 from .recipes import Recipe, find_recipe
 from .replay import Replay, Step
-from .search import UNREACHABLE, Search
+from .search import UNREACHABLE, Search, attempts_for
 
 BUILT_IN_SHARE = 0.1
 
@@ -72,7 +72,7 @@ def prove(
         def reaches(steps: list[Step]) -> bool:
             return Replay(machine, goal, built_in=built_in).reaches(steps)
 
-        return search.decide(goal, allowed[goal // 2], reaches)
+        return search.decide(goal, attempts_for(model, goal), allowed[goal // 2], reaches)
 
     with ThreadPoolExecutor(cpu_count()) as pool:
         broken = dict(zip(chosen, pool.map(decide, [2 * number for number in chosen]), strict=True))

@@ -89,6 +89,14 @@ def test_a_value_out_of_range_is_named(play):
         bench["count"]
 
 
+def test_a_forced_value_counts_for_the_range(play):
+    bench = play(Forgetful(most=5))
+    bench.type("gg")
+    bench.force("presses", 2)
+    bench.step(3)
+    assert bench["count"] == 2
+
+
 def test_a_signal_that_starts_too_wide_draws_a_warning(caplog):
     Fragment.get(checked(Forgetful(most=3)), None)
     assert "presses starts at 4, but count is a number: 0 to 3" in caplog.text

@@ -160,7 +160,7 @@ class Rack(Alarm):
         m.d.comb += [part.tick.eq(self.tick) for part in [*relays, timer]]
         button = self.go if self.wiring.live else flipped
         m.d.comb += self.contacts.eq(Cat(button, *(relay.armature for relay in relays), timer.done))
-        m.d.comb += self.busy.eq(timer.done & ~timer.run)
+        m.d.comb += [self.bad.eq(0), self.busy.eq(timer.done & ~timer.run)]
         m.d.comb += self.ready.eq(~Cat(self.busy, timer.run & ~timer.done, *(relay.moving for relay in relays)).any())
         return m
 
