@@ -70,7 +70,7 @@ class Decoder:
         """The log's cycles count from `start`."""
         log = log[self._is_watched[log[:, 1]]]
         hides = [False] * len(log)
-        if len(log) > MOST_CHANGES and self._brief:
+        if np.count_nonzero(self._is_brief[log[:, 1]]) > MOST_CHANGES:
             is_kept, is_hiding = self._cut_bursts(log, start)
             log, hides = log[is_kept], is_hiding[is_kept].tolist()
         for (cycle, output, value), is_hidden in zip(log.tolist(), hides, strict=True):

@@ -38,7 +38,12 @@ class GateTracer:
         self._choice = Choice(recorders)
         self._decoder = Decoder(self._choice)
         outputs = cells.netlist.outputs
-        for path, signal, group, by_default in _entries(machine, _registers(module, cells)):
+        entries = list(_entries(machine, _registers(module, cells)))
+        for pin, level in outputs.items():
+            if pin.endswith("__io"):
+                name = _pin_name(pin)
+                entries.append(Entry((name,), SourceSignal(level, False, {}), Group.PINS, name not in SERIAL_PINS))
+        for path, signal, group, by_default in entries:
             node = signal.node
             trace = Trace(path[:-1], path[-1], node.width, shown(signal, 0), group, signal.signed)
             number = self._choice.offer(trace, by_default=by_default)
@@ -55,14 +60,15 @@ class GateTracer:
         """The chip's pins are numbered in these orders, 32 to a word."""
         self._input_word = len(outputs) // WORD + 1  # The inputs are decoded as words after the outputs.
         self._has_inputs = False
-        for offset, pin in [*enumerate(inputs, self._input_word * WORD), *enumerate(outputs)]:
-            if pin.endswith("__io"):
-                name = re.sub(r"^uart_0|_|io$", "", pin)
-                number = self._choice.offer(Trace((), name, 1, 0, Group.PINS), by_default=name not in SERIAL_PINS)
-                if number is not None:
-                    self._decoder.add(number, SourceSignal(FALSE, False, {}))
-                    self._decoder.place(offset // WORD, Field(number, 0, 1, shift=offset % WORD))
-                    self._has_inputs |= pin in inputs
+        for offset, pin in enumerate(inputs, self._input_word * WORD):
+            if not pin.endswith("__io"):
+                continue
+            name = _pin_name(pin)
+            number = self._choice.offer(Trace((), name, 1, 0, Group.PINS), by_default=name not in SERIAL_PINS)
+            if number is not None:
+                self._decoder.add(number, SourceSignal(FALSE, False, {}))
+                self._decoder.place(offset // WORD, Field(number, 0, 1, shift=offset % WORD))
+                self._has_inputs = True
         self._decoder.start(clock_hz, self._input_word + len(inputs) // WORD + 1)
         self._choice.start()
 
@@ -75,6 +81,10 @@ class GateTracer:
 
     def close(self, cycle: int) -> None:
         self._choice.close(self._decoder.nanoseconds(cycle))
+
+
+def _pin_name(port: str) -> str:
+    return re.sub(r"^uart_0|_|io$", "", port)
 
 
 def _registers(module: Any, cells: CellDesign) -> dict[SignalPath, SourceSignal]:

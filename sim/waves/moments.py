@@ -1,9 +1,10 @@
 """Spares a recording engine most of its looks at the grids, each of which costs as much as hundreds of ticks."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 
 from ...hdl.panel import Grid, Machine
-from ..compiler.logic import FALSE, all_of, and_, any_of, equal, not_, or_, xor
+from ..compiler.logic import FALSE, all_of, and_, any_of, equal, mux, not_, or_, xor
 from ..compiler.netlist import Update
 from ..compiler.nodes import Node, Op, Register, cone
 from ..compiler.source import SourceDesign
@@ -19,19 +20,27 @@ def narrow_moments(machine: Machine, design: SourceDesign, scope: tuple[str, ...
     edge = next(update.edge for update in netlist.updates if update.register is moment)
     next_values: dict[Node, Node] = {update.register: update.value for update in netlist.updates}
 
+    @cache
     def changed(node: Node) -> Node:
+        if node.op is Op.MEMORY:
+            return any_of(write.enable for write in netlist.writes if write.memory is node)
+        if node.op is Op.CONST:
+            return FALSE
         before = Register(node.width)
         netlist.updates.append(Update(before, node, edge))
         return not_(equal(before, node))
 
-    shown: set[Node] = set()
+    changes = []
     for name, indicator in machine.panel.indicators.items():
         if isinstance(indicator, Grid):
-            shown |= _behind_cell(design.signals[(f"panel.{name}.cell",)].node, next_values)
+            cell, row, column = (design.signals[(f"panel.{name}.{part}",)].node for part in ("cell", "row", "column"))
+            address = {row: FALSE, column: FALSE}
+            registers = [node for node in cone([cell]) if node in next_values]
+            earlier = _table_changes([next_values[register] for register in registers], address, changed)
+            latched = {node: earlier[next_values[node]] for node in registers if next_values[node] in earlier}
+            changes.append(_table_changes([cell], address | latched, changed).get(cell) or changed(cell))
         else:
-            shown.add(design.signals[(f"panel.{name}",)].node)
-    changes = [changed(node) for node in cone(shown) if node in shown and node.op is not Op.MEMORY]
-    changes += [write.enable for write in netlist.writes if write.memory in shown]
+            changes.append(changed(design.signals[(f"panel.{name}",)].node))
     timing = [design.signals.get((*scope, name)) for name in ("tick", "busy")]
 
     was_stale, was_resting, flipped = Register(1, init=1), Register(1), Register(1)
@@ -48,7 +57,18 @@ def narrow_moments(machine: Machine, design: SourceDesign, scope: tuple[str, ...
     ]
 
 
-def _behind_cell(cell: Node, next_values: Mapping[Node, Node]) -> set[Node]:
-    """The registers and memories that a cell reads, now or a cycle before."""
-    earlier = [next_values[node] for node in cone([cell]) if node in next_values]
-    return {node for node in cone([cell, *earlier]) if not node.args and node.op is not Op.CONST}
+def _table_changes(roots: list[Node], known: Mapping[Node, Node], changed: Callable[[Node], Node]) -> dict[Node, Node]:
+    """For each node that depends on a grid's address: a bit that is high if it may have changed for some address."""
+    tables = dict(known)
+
+    def change_of(node: Node) -> Node:
+        return tables.get(node) or changed(node)
+
+    for node in cone(roots):
+        if any(operand in tables for operand in node.args):
+            if node.op is Op.MUX and node.args[0] not in tables:  # What it does not select does not matter.
+                condition, if_set, if_clear = node.args
+                tables[node] = or_(changed(condition), mux(condition, change_of(if_set), change_of(if_clear)))
+            else:
+                tables[node] = any_of(map(change_of, node.args))
+    return tables

@@ -212,3 +212,10 @@ def test_a_waveform_misses_no_change_of_a_grid(name, monkeypatch):
     monkeypatch.setattr(machine_traces, "narrow_moments", lambda *_: None)
     assert {row: values(row) for row in record(load(name), keys=keys, signals=["*_row[0-9]*"])} == narrowed
     assert max(map(len, narrowed.values())) > 1
+
+
+def test_the_leds_follow_their_lamps():
+    record(Knight(), "gates", "d2 e3 f4 r")
+    for number, (lamp, _) in enumerate(Knight().panel.leds[:5]):
+        assert changes("game.vcd", f"igroteka.led{number}") == changes("game.vcd", f"igroteka.{lamp}")
+    assert values("led0") == [0, 1, 0]
