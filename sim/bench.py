@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import Any, Protocol, Self, cast
 
 from amaranth import Fragment
@@ -17,7 +16,7 @@ from ..hdl.writing import warn
 from .engines.engine import Progress, open_engine
 from .probing import Forced, Prober, check_cycles
 from .waiting import wait_until
-from .waves.waveform import Recorder, VcdFile
+from .waves.waveform import Recorder, asked_vcd
 
 LONGEST_SETTLING_MS = 3_600_000
 
@@ -57,14 +56,11 @@ class Bench(Mapping[str, Reading]):
     ) -> None:
         if not isinstance(machine, Machine):
             raise BadInput(f"a Bench takes a machine, such as Knight(), not {machine!r}")
-        if isinstance(signals, str) or (signals and not vcd):
-            raise BadInput('signals is a list of patterns for a waveform, as in vcd="game.vcd", signals=["relay*"]')
+        waveform = asked_vcd(vcd, signals)
         self.machine = machine
         self._is_real = port is not None
         self._warned: set[str] = set()
-        self._engine = open_engine(
-            machine, engine, port, [*recorders, *([VcdFile(Path(vcd), signals)] if vcd else [])], progress
-        )
+        self._engine = open_engine(machine, engine, port, [*recorders, *filter(None, [waveform])], progress)
         try:
             self.restart()
         except BaseException:

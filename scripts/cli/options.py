@@ -23,6 +23,9 @@ def takes_machine(command: Callable[..., None]) -> Callable[..., None]:
 
 
 board_option = click.option("--board", default="icestick", show_default=True, help="See `igroteka boards`.")
+signals_option = click.option(
+    "--signals", multiple=True, metavar="PATTERN", help="With --vcd: record the signals that match, such as 'relay*'."
+)
 device_option = click.option("--device", metavar="PORT", help="Which of several boards: its serial port or number.")
 
 

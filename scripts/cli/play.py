@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ...hdl.errors import BadInput
-from .options import FILE, load_machine, takes_machine
+from .options import FILE, load_machine, signals_option, takes_machine
 
 
 @click.command()
@@ -15,6 +15,7 @@ from .options import FILE, load_machine, takes_machine
 @click.option("--engine", default="rtl", metavar="rtl|gates", help="Simulate the source, or emulate the chip.")
 @click.option("--port", metavar="DEVICE|auto", help="Play a flashed board instead.")
 @click.option("--vcd", type=FILE, help="Record a waveform.")
+@signals_option
 @click.option("--diagram", type=FILE, help="Draw a scripted game's timing diagram, as SVG.")
 @click.option("--keys", metavar="TEXT", help="Type these, print the last screen and stop.")
 @click.option("--gap", type=click.IntRange(min=0), metavar="MS", help="Wait this long after each key, not until ready.")

@@ -10,7 +10,7 @@ import click
 from ...hdl.errors import BadInput
 from ...hdl.writing import warn
 from ..terminal.messages import progress
-from .options import FILE, takes_design
+from .options import FILE, signals_option, takes_design
 
 if TYPE_CHECKING:
     from ...sim import VirtualBoard
@@ -56,6 +56,7 @@ def _unescaped(text: str) -> bytes:
 @click.option("--baud", type=click.IntRange(min=1), help="Of the serial line.  [default: 115200, or a machine's own]")
 @click.option("--pin", "pins", multiple=True, metavar="NAME=0|1", help="Hold an input at a level.")
 @click.option("--vcd", type=FILE, help="Record the pins and the design's signals.")
+@signals_option
 @click.option("--pty", is_flag=True, help="Give the serial line to another program, and print its device.")
 @click.option("--monitor", "video", multiple=True, metavar="INPUT=PIN,...", help="Name the syncs and colours.")
 @click.option("--picture", type=FILE, help="At the end, save the monitor's last whole frame as PNG.")

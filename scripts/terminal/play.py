@@ -5,6 +5,7 @@ import os
 import random
 import textwrap
 import time
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from ...hdl.parts.chance import STIR_MS
 from ...sim import Bench
 from ...sim.engines.engine import open_engine
 from ...sim.waves.diagram import Diagram
-from ...sim.waves.waveform import VcdFile
+from ...sim.waves.waveform import asked_vcd
 from .keyboard import Keyboard
 from .messages import progress
 from .pacing import frames
@@ -46,9 +47,10 @@ def _play_script(machine: Machine, keys: str, gap: int | None, as_json: bool, **
         return "[\n" + ",\n".join(states) + "\n]"
 
 
-def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None) -> None:
+def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None, signals: Sequence[str]) -> None:
+    waveform = asked_vcd(vcd, signals)
     with progress(quiet=True) as step:
-        running = open_engine(machine, engine, port, [VcdFile(vcd)] if vcd else [], step)
+        running = open_engine(machine, engine, port, [waveform] if waveform else [], step)
     # The others show the panel through a serial line, which is too slow for what slow motion is to show.
     can_slow = engine == "rtl" and port is None
     hints = _hints(machine, can_slow=can_slow)

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, isfinite
 from numbers import Real
 from os import PathLike, fspath
@@ -15,16 +17,17 @@ from ...boards.toolchain.families import ICE40
 from ...boards.toolchain.project import open_project
 from ...boards.toolchain.tools import Progress, quietly
 from ...hdl.errors import BadInput, suggest
-from ..compiler.chip import Chip
+from ..compiler.passes.prune import prune
 from ..engines.engine import ENGINES
 from ..engines.messages import Listener as MessageListener
+from ..probing import Forced, Prober, ReplayingChip, check_cycles, named_signals
 from ..uart import Receiver, Sender
 from ..waiting import wait_until
-from ..waves.waveform import VcdFile
+from ..waves.waveform import asked_vcd
 from .loading import load_design
-from .pads import FLOATING, add_pads
+from .pads import FLOATING, add_pads, running_clocks
 from .probes import Listener, Numbers, Probes
-from .recording import add_tracer, keep_signals
+from .recording import add_tracer
 from .soldered import soldered_to
 
 WARMBOOT = "$warmboot"
@@ -39,7 +42,7 @@ class VirtualBoard(Mapping[str, int | str]):
 
     `files` are a bitstream, Verilog files, `file.py:Class` or a machine. `board[name]` is a pin: 0, 1 or "z".
     `pins` holds inputs at a level from power-on, and `settings` are parameters or options.
-    `vcd` records a waveform, which is complete after `close`.
+    `vcd` records a waveform, which is complete after `close`, and the glob patterns in `signals` choose what it has.
     """
 
     def __init__(
@@ -54,6 +57,7 @@ class VirtualBoard(Mapping[str, int | str]):
         baud: int | None = None,
         pins: Mapping[str, int] = {},
         vcd: str | PathLike[str] | None = None,
+        signals: Sequence[str] = (),
         progress: Progress | None = None,
     ) -> None:
         self.model = find_board(board)
@@ -62,7 +66,7 @@ class VirtualBoard(Mapping[str, int | str]):
             raise BadInput(f"only iCE40 boards are emulated, and the {board} is none; choose from {known}")
         if engine not in ENGINES:
             raise BadInput(f"there is no engine {engine!r}; {suggest(engine, ENGINES)}")
-        recorder = VcdFile(Path(vcd)) if vcd else None
+        recorder = asked_vcd(vcd, signals)
         progress = progress or quietly
         pin_file = Path(pcf) if pcf else None
         project = open_project(
@@ -78,8 +82,6 @@ class VirtualBoard(Mapping[str, int | str]):
         design = load_design(project, soldered, engine, progress)
         self._pin_of = {name: pin for pin, name in soldered.names.items()} | design.names
 
-        if recorder:
-            keep_signals(design)
         released = {pin: 1 - pressed for pin, pressed in soldered.buttons.items()}
         held = {self._pin(name, design.names): _level(name, level) for name, level in pins.items()}
         netlist, self._pads = add_pads(design, soldered, {soldered.rx: 1, **released, **held})
@@ -87,7 +89,8 @@ class VirtualBoard(Mapping[str, int | str]):
         for name in pins:
             self._input(name)
         self._tracer = add_tracer(netlist, design, self._pads, self._names, recorder) if recorder else None
-        self._chip = chip = Chip(netlist, stop_on=[WARMBOOT, *(message.count for message in design.messages)])
+        self._chip = chip = ReplayingChip(netlist, stop_on=[WARMBOOT, *(message.count for message in design.messages)])
+        self._signals = design.signals
         self.hz = chip.hz
         self.notices = [*design.notices, *netlist.notices]
         self.ended: str | None = None
@@ -124,8 +127,7 @@ class VirtualBoard(Mapping[str, int | str]):
 
     def step(self, cycles: int = 1) -> None:
         """Lets so many cycles of the fastest clock pass."""
-        if not hasattr(cycles, "__index__") or cycles < 0:
-            raise BadInput(f"a step must be a whole number of cycles, 0 or more, not {cycles!r}")
+        check_cycles(cycles)
         self._target += int(cycles)
         self._run_to(round(self._target))
 
@@ -207,6 +209,31 @@ class VirtualBoard(Mapping[str, int | str]):
 
     def _label(self, pin: str) -> str:
         return next((name for name, named in self._names.items() if named == pin), self._soldered.name(pin))
+
+    # The design's own signals.
+
+    @property
+    def signals(self) -> list[str]:
+        """The names that can be probed: paths below the top module. A bitstream has none."""
+        return self._prober.names
+
+    def probe(self, name: str) -> int | str:
+        return self._prober.probe(name)
+
+    def force(self, name: str, value: Forced) -> None:
+        """Sticks a register at a value, at once. None frees it there."""
+        self._prober.force(name, value)
+        if self._tracer:
+            self._tracer.record_all(self._chip.cycle)
+
+    @cached_property
+    def _prober(self) -> Prober:
+        """The compiler has left out any oscillator that no pin depends on, and a cycle cannot be cut shorter now."""
+        signals = named_signals(self._signals)
+        probed = replace(self._chip.netlist, outputs={name: signal.node for name, signal in signals.items()})
+        if any(hz > self.hz for hz in running_clocks(prune(probed)).values()):
+            raise BadInput("the design's fastest clock leads to no pin, so it is not run; connect it to see inside")
+        return Prober(self._chip, signals)
 
     # LEDs and buttons.
 

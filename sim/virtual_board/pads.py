@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from ...hdl.errors import BadInput
 from ..compiler.logic import FALSE, TRUE, and_, bits, concat, not_
@@ -39,8 +40,13 @@ class Pad:
 
 
 def add_pads(design: LoadedDesign, soldered: Soldered, held: Mapping[str, int]) -> tuple[Netlist, dict[str, Pad]]:
-    """The netlist has an input for each pin that is read, which starts at its `held` level, and packed outputs."""
+    """The netlist has an input for each pin that is read, which starts at its `held` level, and packed outputs.
+
+    The design's signals become nodes of that netlist. They pose as outputs to be rewritten with it.
+    """
+    design.netlist.outputs |= {f"signal {path}": signal.node for path, signal in design.signals.items()}
     netlist, pads = _with_pin_inputs(design, soldered, held)
+    _take_signals(netlist, design)
     # The board's oscillator keeps the time of a design that has none.
     netlist.oscillators = netlist.oscillators or {Register(1): soldered.hz}
     codes = {pin: netlist.outputs.pop(f"pad {pin}") for pin in pads}
@@ -66,6 +72,17 @@ def add_pads(design: LoadedDesign, soldered: Soldered, held: Mapping[str, int]) 
             pads[pin].code = pack(code)
     netlist.outputs |= {f"pads {number}": concat(word) for number, word in enumerate(words) if word}
     return netlist, pads
+
+
+def _take_signals(netlist: Netlist, design: LoadedDesign) -> None:
+    """One that follows a clock has no one value in a cycle, so it is dropped."""
+    nodes = {path: netlist.outputs.pop(f"signal {path}") for path in design.signals}
+    clocks: set[Node] = set(netlist.oscillators)
+    for node in cone(nodes.values()):
+        if not clocks.isdisjoint(node.args):
+            clocks.add(node)
+    steady = {path: node for path, node in nodes.items() if node.width and node not in clocks}
+    design.signals = {path: design.signals[path]._replace(node=node) for path, node in steady.items()}
 
 
 def _with_pin_inputs(
@@ -101,14 +118,19 @@ def _with_pin_inputs(
     return netlist.substitute(ports), pads
 
 
+def running_clocks(pruned: Netlist) -> dict[Register, Fraction]:
+    """The oscillators that an output depends on."""
+    read = set(cone(pruned.roots()))
+    return {source: hz for source, hz in pruned.oscillators.items() if source in read}
+
+
 def _fastest_clock(
     netlist: Netlist, design: LoadedDesign, soldered: Soldered, held: Mapping[str, int]
 ) -> Register | None:
     """Refuses a design whose flip-flops nothing would ever clock."""
     netlist = prune(netlist)
-    read = set(cone(netlist.roots()))
-    if running := [source for source in netlist.oscillators if source in read]:
-        return max(running, key=netlist.oscillators.__getitem__)
+    if running := running_clocks(netlist):
+        return max(running, key=running.__getitem__)
     clocks = set(cone(part.edge.clock for part in netlist.parts if part.edge))
     pins = [pin for pin, register in netlist.inputs.items() if register in clocks]
     if clocks and not any(pin in soldered.buttons for pin in pins):

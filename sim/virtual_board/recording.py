@@ -4,17 +4,11 @@ from collections.abc import Mapping
 
 from ..compiler.logic import bits
 from ..compiler.netlist import Netlist
-from ..compiler.nodes import Node, cone
 from ..compiler.source import SourceSignal
 from ..waves.traces import Tracer
 from ..waves.waveform import Recorder
 from .loading import LoadedDesign
 from .pads import Pad
-
-
-def keep_signals(design: LoadedDesign) -> None:
-    """As outputs, they are rewritten with the rest of the netlist, until `add_tracer` takes them."""
-    design.netlist.outputs |= {f"signal {path}": signal.node for path, signal in design.signals.items()}
 
 
 def add_tracer(
@@ -27,12 +21,6 @@ def add_tracer(
             if field:
                 code = bits(netlist.outputs[field.word], field.low, field.width)
                 tracer.watch((), name + suffix, SourceSignal(code, False, {}), floats=field.width > 1)
-    nodes = {path: netlist.outputs.pop(f"signal {path}") for path in design.signals}
-    clocks: set[Node] = set(netlist.oscillators)
-    for node in cone(nodes.values()):
-        if not clocks.isdisjoint(node.args):
-            clocks.add(node)
-    for path, node in nodes.items():
-        if node.width and node not in clocks:
-            tracer.watch(("top", *path[:-1]), path[-1], design.signals[path]._replace(node=node))
+    for path, signal in design.signals.items():
+        tracer.watch(("top", *path[:-1]), path[-1], signal)
     return tracer

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from io import StringIO
+from os import PathLike
 from pathlib import Path
 from typing import IO
 
@@ -114,6 +115,15 @@ class VcdFile:
             with suppress(OSError):  # On a full disk, closing fails as writing did.
                 self._scratch.close()
         self._scratch = None
+
+
+def asked_vcd(path: str | PathLike[str] | None, signals: Sequence[str]) -> VcdFile | None:
+    """For a user's `vcd` and `signals`."""
+    if isinstance(signals, str):
+        raise BadInput(f"signals is a list of patterns, as in signals=[{signals!r}]")
+    if signals and not path:
+        raise BadInput("signals is a list of patterns for a waveform, so it goes with vcd, which names the file")
+    return VcdFile(Path(path), signals) if path else None
 
 
 def check_vcd_name(path: Path) -> None:

@@ -7,7 +7,7 @@ import pytest
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.machines import Knight
 from igroteka.sim import Bench, VirtualBoard
-from tests.support import assert_refused, changes, igroteka
+from tests.support import assert_refused, changes, igroteka, waveform
 
 GADGET = """
 module gadget #(parameter PERIOD = 6000) (
@@ -114,6 +114,28 @@ def test_a_machine_shows_its_screen():
     bench = Bench(Knight())
     bench.type("d2 ")
     assert igroteka("run", "knight", "--ms", 600, "--send", "d2 ").stdout.startswith(bench.screen)
+
+
+@pytest.mark.parametrize("engine", ["rtl", "gates"])
+def test_signals_are_probed_and_forced(engine):
+    board = VirtualBoard("gadget.v", engine=engine)
+    board.step(1234)
+    assert "count" in board.signals
+    assert board.probe("count") == 1234
+    board.force("count", 5990)
+    board.step(100)
+    assert (board.probe("count"), board["led[1]"]) == (5990, 0)
+    board.force("count", None)
+    board.step(10)
+    assert (board.probe("count"), board["led[1]"], board.edges("led[1]")) == (0, 1, 1)
+    with pytest.raises(BadInput, match="nearest are count"):
+        board.probe("cuont")
+
+
+def test_patterns_choose_what_a_waveform_has(folder):
+    assert igroteka("run", "gadget.v", "--ms", 1, "--vcd", "run.vcd", "--signals", "*blink").returncode == 0
+    assert [signal.name for signal in waveform(folder / "run.vcd").all_vars()] == ["blink"]
+    assert_refused(igroteka("run", "gadget.v", "--ms", 1, "--signals", "*blink"), 2, "waveform")
 
 
 def test_a_clock_on_the_wrong_pin(folder):
