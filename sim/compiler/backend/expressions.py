@@ -20,6 +20,7 @@ from .layout import SLOT, Layout
 from .wat import convert, get, number, op, tee, truncate, type_of
 
 CHEAP, COSTLY = 3, 4  # In operations: a node that may be repeated, and arms that are worth a branch.
+MOST_HELD = 3  # A block's shared nodes stay in locals if they are so few.
 
 _BITWISE = {Op.AND: "and", Op.OR: "or", Op.XOR: "xor"}
 _ARITHMETIC = {Op.ADD: "add", Op.SUB: "sub", Op.MUL: "mul"}
@@ -35,7 +36,7 @@ class Expressions:
         self.reads: set[Node] = set()
         self.locals: set[str] = set()
         self._cached, self._layout = cached, layout
-        self._kept: dict[Node, str] = {}  # The locals that are sure to be set at this point.
+        self._kept: dict[Node, str] = {}  # How to read each value that is sure to be set at this point.
         self._arms: dict[tuple[Node, Block], tuple[Block, Block]] = {}  # Of each multiplexer that is an `if`.
         self._uses: Tally[Node] = Tally()
         self._place(top)
@@ -74,7 +75,17 @@ class Expressions:
     def enter(self, block: Block) -> tuple[str, int]:
         """The statements for a block's shared nodes, and what to give `leave` at its end."""
         mark = len(self._kept)
-        return "".join(f"(drop {self.value(node, block)})\n" for node in reversed(block.shared)), mark
+        nodes = [node for node in reversed(block.shared) if node not in self._kept]
+        if len(nodes) > MOST_HELD:
+            return "".join(self._set_aside(node, block) for node in nodes), mark
+        return "".join(f"(drop {self.value(node, block)})\n" for node in nodes), mark
+
+    def _set_aside(self, node: Node, block: Block) -> str:
+        """In memory. Many live locals run no faster, and thousands take wasmtime minutes to compile."""
+        value = self._operation(node, block, loose=False)
+        address = number(self._layout.address(("aside", len(self._kept))))
+        self._kept[node] = op("load", node.width, address)
+        return op("store", node.width, address, value) + "\n"
 
     def leave(self, mark: int) -> None:
         while len(self._kept) > mark:
@@ -88,15 +99,16 @@ class Expressions:
         if node.op is Op.CONST:
             return number(node.number, node.width)
         if node in self._kept:
-            return get(self._kept[node])
+            return self._kept[node]
         if self._is_loaded(node):
             self.reads.add(node)
             return op("load", node.width, number(self._layout.address(node)))
         if self._uses[node] < 2:
             return self._operation(node, block, loose)
         expression = self._operation(node, block, loose=False)
-        self._kept[node] = self._local(node.width, len(self._kept))
-        return tee(self._kept[node], expression)
+        local = self._local(node.width, len(self._kept))
+        self._kept[node] = get(local)
+        return tee(local, expression)
 
     def word_address(self, memory: Node, address: Node, block: Block) -> str:
         self.reads.add(memory)
