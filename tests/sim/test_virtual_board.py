@@ -138,6 +138,19 @@ def test_patterns_choose_what_a_waveform_has(folder):
     assert_refused(igroteka("run", "gadget.v", "--ms", 1, "--signals", "*blink"), 2, "waveform")
 
 
+@pytest.mark.parametrize("engine", ["rtl", "gates"])
+def test_a_copy_of_a_floating_pin_is_driven(engine, folder):
+    (folder / "copy.v").write_text("""
+        module copy (input rx, inout shared, output tx);
+            assign shared = rx ? 1'bz : 1'b0;
+            assign tx = shared;
+        endmodule""")
+    board = VirtualBoard("copy.v", pcf="gadget.pcf", engine=engine, pins={"shared": 1})
+    assert (board["shared"], board["tx"]) == ("z", 1)
+    board.drive("rx", 0)
+    assert (board["shared"], board["tx"]) == (0, 0)
+
+
 def test_a_clock_on_the_wrong_pin(folder):
     (folder / "gadget.pcf").write_text(PINS.replace("clk 21", "clk 44"))
     with pytest.raises(BadInput, match=r"no clock: .* clocked by clk, on pin 44.* is on pin 21"):

@@ -43,9 +43,10 @@ def read_bits(
     reader = _Reader(oscillators)
     with deep_recursion():
         reader.place_all(module["cells"])
+    pads = {net for port in module["ports"].values() if port["direction"] == "inout" for net in port["bits"]}
     for name, port in module["ports"].items():
         for pin, net in pins_of(name, port):
-            reader.connect_pin(pin, net, port["direction"])
+            reader.connect_pin(pin, net, port["direction"], copies_pad=port["direction"] == "output" and net in pads)
     return reader.finish(latches)
 
 
@@ -90,9 +91,10 @@ class _Reader:
         if parameters.get("PULLUP"):
             self._pulled_up.update(net for pad in ports.pads for net in connections.get(pad, []))
 
-    def connect_pin(self, pin: str, net: Net, direction: str) -> None:
+    def connect_pin(self, pin: str, net: Net, direction: str, *, copies_pad: bool) -> None:
+        """An output that copies an `inout` shares its net, but is always driven."""
         driver = self._drivers.get(net)
-        if driver and driver.enable is not TRUE:
+        if driver and driver.enable is not TRUE and not copies_pad:
             self._add_input(pin, net)
             self._netlist.outputs[pin] = self._level(net)
             self._netlist.outputs[f"{pin}$enable"] = driver.enable
