@@ -3,11 +3,11 @@
 import gc
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from amaranth import Const, Fragment, Instance, Signal, Value
 from amaranth.hdl import UnusedElaboratable
@@ -142,6 +142,30 @@ def _drivers(fragment: Fragment) -> Iterator[Driver]:
         outputs = [value for value, direction in fragment.ports.values() if direction == "o"]
         targets += [(value, fragment.src_loc) for value in outputs if isinstance(value, Value)]
     for target, place in targets:
-        yield from (Driver(signal, place) for signal in target._lhs_signals() if isinstance(signal, Signal))
+        yield from (Driver(signal, place) for signal in _assigned(target))
     for child, _, _ in fragment.subfragments:
         yield from _drivers(child)
+
+
+def _assigned(target: Any) -> Iterator[Signal]:
+    """The signals that a statement, or the left side of one, can set."""
+    if isinstance(target, Signal):
+        yield target
+    else:
+        for inner in _within(target):
+            yield from _assigned(inner)
+
+
+def _within(target: Any) -> Sequence[Any]:
+    match target:
+        case object(lhs=left_side):
+            return [left_side]
+        case object(value=sliced):
+            return [sliced]
+        case object(parts=joined):
+            return list(joined)
+        case object(operands=cast):
+            return list(cast)
+        case object(cases=cases):  # Of a Switch, an If or an Array.
+            return [body for _, body, *_ in cases]
+    return target if isinstance(target, list | tuple) else []
