@@ -28,10 +28,10 @@ def _play(name: str, engine: str, vcd: Path | None) -> tuple[float, float]:
 
 
 def figures(name: str, engine: str) -> list[str]:
-    if engine == "gates":
-        Bench(load(name), engine).close()  # So that synthesis is in the cache.
     with TemporaryDirectory() as folder:
         vcd = Path(folder, "game.vcd")
+        # This pays for imports and synthesis, but compiles another module than either run does.
+        Bench(load(name), engine, vcd=vcd, signals=["new_game"]).close()
         plain, recorded = _play(name, engine, None), _play(name, engine, vcd)
         ratios = sum(recorded) / sum(plain), recorded[1] / plain[1]
         return [*(f"{ratio:.2f}" for ratio in ratios), f"{vcd.stat().st_size / 1000:,.0f}"]

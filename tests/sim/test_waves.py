@@ -94,7 +94,7 @@ def test_what_repeats_is_left_out_and_states_are_words(engine):
     assert values("stop") == [0, 1, 0]
 
 
-@pytest.mark.parametrize(("name", "keys"), [("knight", "d2 e3 f4 r"), ("door", "123r")])
+@pytest.mark.parametrize(("name", "keys"), [("knight", "d2 e3 f4 r"), ("door", "bfhmwr")])
 def test_the_engines_agree(name, keys):
     recorded = {}
     for engine in "rtl", "gates":
@@ -102,6 +102,7 @@ def test_the_engines_agree(name, keys):
     on_gates = {signal: found for signal, found in recorded["gates"].items() if not signal.startswith("led")}
     assert on_gates.keys() >= {*load(name).panel.controls, *load(name).panel.outputs} - {"board"}
     assert on_gates.items() <= recorded["rtl"].items()
+    assert any(len(found) > 2 for signal, found in on_gates.items() if signal.endswith("armature"))
 
 
 def test_a_burst_is_cut_short_but_never_wrong():
