@@ -88,9 +88,11 @@ def _pin_name(port: str) -> str:
 
 
 def _registers(module: Any, cells: CellDesign) -> dict[SignalPath, SourceSignal]:
-    """The registers that survived synthesis, as its flip-flops hold them."""
+    """The registers that survived synthesis whole, as its flip-flops hold them."""
     registers = {}
     for name, register in module["registers"].items():
+        if "x" in register["bits"]:  # A bit that cannot be found may still be at work, so any value could be wrong.
+            continue
         levels = [cells.nets.get(net, TRUE if net == "1" else FALSE) for net in register["bits"]]
         levels = [not_(level) if register["inverted"] >> place & 1 else level for place, level in enumerate(levels)]
         words = {int(raw): word for raw, word in register["words"].items()}
