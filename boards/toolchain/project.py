@@ -12,7 +12,7 @@ from ...hdl.files import note_input
 from ...hdl.load import load_design
 from ...hdl.panel import Machine
 from ..catalogue import BOARDS, Board
-from ..yosys_json import YosysModule
+from ..yosys_json import YosysModule, indexed_nets
 from .build import AmaranthProject, Design
 from .families import ICE40
 from .layout import Build, lay_out
@@ -132,8 +132,7 @@ def _pull_up_pads(top: YosysModule, pins: Mapping[str, PinChoice]) -> None:
     """nextpnr heeds a PCF's `-pullup` only where it makes the pin's cell itself."""
     pulled_up = set()
     for name, port in top["ports"].items():
-        nets = port["bits"][::-1] if port.get("upto") else port["bits"]
-        for index, net in enumerate(nets, port.get("offset", 0)):
+        for index, net in indexed_nets(port):
             pin = pins.get(f"{name}[{index}]") or pins[name]
             if pin.pull_up:
                 pulled_up.add(net)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from ...hdl.errors import BadInput
+from ..yosys_json import indexed_nets
 
 # Derived from a PLL's input, or given in the pin file.
 CONSTRAINED = re.compile(r"(?:frequency constraint of .* for net |constraining clock net ')([^\s']+)")
@@ -27,7 +28,6 @@ def check_plls(module: Mapping[str, Any], log: str) -> None:
 def _names(module: Mapping[str, Any], nets: Collection[int]) -> Iterator[str]:
     """Every name that nextpnr may know these nets by."""
     for name, wire in module["netnames"].items():
-        bits, offset = wire["bits"], wire.get("offset", 0)
-        for index, net in enumerate(reversed(bits) if wire.get("upto") else bits, offset):
+        for index, net in indexed_nets(wire):
             if net in nets:
-                yield name if (len(bits), offset) == (1, 0) else f"{name}[{index}]"
+                yield name if (len(wire["bits"]), index) == (1, 0) else f"{name}[{index}]"

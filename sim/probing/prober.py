@@ -33,11 +33,9 @@ class Prober:
 
     def probe(self, name: str) -> int | str:
         """A state's value that has no word is given as a number."""
-        node, signed, words = self._signal(name)
-        raw = self._instruments.read(self._chip, node)
-        if raw in words:
-            return words[raw]
-        return raw - (raw >> node.width - 1 << node.width) if signed else raw
+        signal = self._signal(name)
+        raw = self._instruments.read(self._chip, signal.node)
+        return signal.words.get(raw, signal.number(raw))
 
     def force(self, name: str, value: Forced) -> None:
         """Sticks a register at a value. None frees it there."""

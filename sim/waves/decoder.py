@@ -28,8 +28,7 @@ def shown(signal: SourceSignal, raw: int) -> int | str:
     """What a waveform has for these bits."""
     if signal.words:
         return signal.words.get(raw, str(raw))
-    width = signal.node.width
-    return raw - (raw >> width - 1 << width) if signal.signed else raw
+    return signal.number(raw)
 
 
 class Decoder:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from ....boards.yosys_json import Net, YosysCell, YosysModule, YosysPort
+from ....boards.yosys_json import Net, YosysCell, YosysModule, YosysPort, indexed_nets
 from ....hdl.errors import BadInput
 from ..logic import FALSE, TRUE, bits, concat, mux
 from ..netlist import Netlist
@@ -157,9 +157,8 @@ class _Reader:
 
 
 def pins_of(name: str, port: YosysPort) -> Iterator[tuple[str, Net]]:
-    nets = port["bits"][::-1] if port.get("upto") else port["bits"]
-    for index, net in enumerate(nets, port.get("offset", 0)):
-        yield f"{name}[{index}]" if len(nets) > 1 else name, net
+    for index, net in indexed_nets(port):
+        yield f"{name}[{index}]" if len(port["bits"]) > 1 else name, net
 
 
 def _parameter(value: str | int) -> str | int:

@@ -13,6 +13,11 @@ class SourceSignal(NamedTuple):
     signed: bool
     words: dict[int, str]  # The names of an enum's values or of a state machine's states, by their unsigned bits.
 
+    def number(self, raw: int) -> int:
+        """The number that these bits stand for."""
+        width = self.node.width
+        return raw - (raw >> width - 1 << width) if self.signed else raw
+
 
 @dataclass
 class SourceDesign:
