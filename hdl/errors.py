@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from .language import _
+
 
 class BadInput(ValueError):
     """A wrong call, option or file. The command line exits with 2."""
@@ -26,5 +28,5 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
     """The cure for a name that does not exist: the near miss, or else the whole list."""
     names = {name.casefold(): name for name in known}
     if close := get_close_matches(wrong.casefold(), names, n=1):
-        return f"did you mean {names[close[0]]}?"
-    return f"choose from {', '.join(names.values())}" if names else "there are none"
+        return _("did you mean {name}?").format(name=names[close[0]])
+    return _("choose from {names}").format(names=", ".join(names.values())) if names else _("there are none")

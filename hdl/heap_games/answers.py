@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import BadInput
+from ..expressions import Tree, terms
 from .arrays import Array, Batch, narrowed
-from .expressions import Tree, terms
 from .graph import MOST_POSITIONS, check_defined, explore
 from .horizon import Horizon
 from .positions import LOST

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .expressions import ARITHMETIC, COMPARISONS, Algebra, Tree, evaluate
+from ..expressions import ARITHMETIC, COMPARISONS, Algebra, Tree, evaluate
 
 Array = NDArray[Any]
 SAFE_BITS = 62

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import BadInput
-from .expressions import COMPARISONS, Tree, divides_by_zero, parse, plain, substitute, terms
+from ..expressions import COMPARISONS, Tree, divides_by_zero, parse, plain, substitute, terms
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import BadInput
+from ..expressions import Tree, divides_by_zero, terms
 from .arrays import Array, Batch, largest
-from .expressions import Tree, divides_by_zero, terms
 from .positions import FIRST, LOST, WON, Positions
 from .rules import Game, Move
 

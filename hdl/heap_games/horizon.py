@@ -11,7 +11,7 @@ from collections.abc import Container, Mapping
 from functools import cache
 from itertools import product
 
-from .expressions import Tree, substitute, terms
+from ..expressions import Tree, substitute, terms
 from .graph import MOST_POSITIONS
 from .intervals import Interval, between, bounds, hull
 from .linear import tight_bounds

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from .expressions import Algebra, Tree, evaluate
+from ..expressions import Algebra, Tree, evaluate
 
 LARGEST = 10**150  # Bounds are loosened to this, so that a product of two can still be added to a float's infinity.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from .expressions import Tree, terms
+from ..expressions import Tree, terms
 from .intervals import Interval, between, bounds
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import BadInput, blaming, suggest
+from ..expressions import Tree, join, parse, plain, terms
 from ..files import read_text
 from .conditions import Scope
-from .expressions import Tree, join, parse, plain, terms
 
 MOST_BYTES, MOST_MOVES, MOST_ONCE = 64 * 1024, 200, 8
 KEYS = ("start", "range", "moves", "end", "mover_wins_if", "no_repeat", "counting")

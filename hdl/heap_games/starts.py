@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..errors import BadInput
-from .expressions import plain
+from ..expressions import plain
 from .rules import Game, values_of
 
 _NUMBER = r"-?\d{1,100}"

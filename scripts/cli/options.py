@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ...hdl.errors import BadInput
+from ...hdl.language import LANGUAGES, system_language
 
 if TYPE_CHECKING:
     from ...hdl.panel import Machine
@@ -25,6 +26,9 @@ def takes_machine(command: Callable[..., None]) -> Callable[..., None]:
 board_option = click.option("--board", default="icestick", show_default=True, help="See `igroteka boards`.")
 signals_option = click.option(
     "--signals", multiple=True, metavar="PATTERN", help="With --vcd: record the signals that match, such as 'relay*'."
+)
+language_option = click.option(
+    "--lang", type=click.Choice(LANGUAGES), default=system_language, help="English or Russian.  [default: the locale's]"
 )
 device_option = click.option("--device", metavar="PORT", help="Which of several boards: its serial port or number.")
 

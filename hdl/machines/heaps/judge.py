@@ -7,7 +7,7 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ...heap_games.expressions import ARITHMETIC, COMPARISONS, Algebra, Tree, evaluate
+from ...expressions import ARITHMETIC, COMPARISONS, Algebra, Tree, evaluate
 from ...heap_games.ranks import rank_of_lost
 from ...parts.tables import block_ram, block_rom
 from .plan import Plan

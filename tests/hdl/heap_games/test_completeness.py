@@ -4,10 +4,10 @@ from itertools import product
 
 import pytest
 
+from igroteka.hdl.expressions import parse
 from igroteka.hdl.heap_games.answers import Answers, solve
 from igroteka.hdl.heap_games.completeness import Completeness
 from igroteka.hdl.heap_games.conditions import Scope
-from igroteka.hdl.heap_games.expressions import parse
 from igroteka.hdl.heap_games.intervals import between
 from igroteka.hdl.heap_games.linear import tight_bounds
 from igroteka.hdl.heap_games.rules import game_of

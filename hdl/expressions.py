@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from ..errors import BadInput, suggest
+from .errors import BadInput, suggest
 
 Tree = int | str | tuple[str, "Tree", "Tree"]  # A number, a name, or an operator with two operands.
 Algebra = Mapping[str, Callable[[Any, Any], Any]]
