@@ -1,8 +1,11 @@
 """A schematic, element by element."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 PLUS, MINUS = "+", "-"
+
+Instance = tuple[tuple[str, str], ...]  # The part and the instance's name at each `use`, outermost first.
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Load:
     name: str
     ends: tuple[str, str]
     settings: dict[str, int]
+    instance: Instance = ()
+    order: int = 0  # Its place in the file, with the parts expanded.
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name} (line {self.line})"
@@ -35,6 +40,11 @@ class Link:
     owner: str = ""
     position: int | None = None
     label: str = ""  # The owner and position as the file has them.
+    name: str = ""  # A diode's or resistor's, if it has one.
+    contact: int | None = None  # The number in `K1.1`.
+    ohms: Fraction | None = None
+    instance: Instance = ()
+    order: int = 0  # Its place in the file, with the parts expanded.
 
     def __str__(self) -> str:
         return " ".join(filter(None, [self.kind, self.label, f"(line {self.line})"]))

@@ -37,7 +37,12 @@ RESERVED_KEYS = {"r": "a new game", "[": "a chord", "]": "a chord"}
 
 
 def read_circuit(path: Path) -> Circuit:
-    text = unicodedata.normalize("NFC", read_text(path, MOST_BYTES))
+    return parse_circuit(read_text(path, MOST_BYTES), str(path))
+
+
+def parse_circuit(text: str, name: str) -> Circuit:
+    """The circuit in `text`, which messages call `name`."""
+    path, text = name, unicodedata.normalize("NFC", text)
     lines = [(number, line.partition("#")[0]) for number, line in enumerate(text.split("\n"), 1)]
     lines = [(number, line) for number, line in lines if line.strip()]
     if len(lines) > MOST_ELEMENTS:
@@ -81,16 +86,18 @@ def _read_element(circuit: Circuit, line: int, words: list[str]) -> None:
         raise BadInput(f"write it as: {' '.join([kind, form, *(f'[{it}=...]' for it in allowed)])}{limit}")
 
     name, *rest = operands
+    order = len(circuit.links) + len(circuit.loads)
     if kind in ("diode", "resistor"):
-        circuit.links.append(Link(line, kind, (name, rest[0])))
+        circuit.links.append(Link(line, kind, (name, rest[0]), order=order))
     elif kind in ("make", "break", "change"):
         for way, end in zip(["break", "make"] if kind == "change" else [kind], rest[1:], strict=True):
-            circuit.links.append(Link(line, way, (rest[0], end), label=name))
+            circuit.links.append(Link(line, way, (rest[0], end), label=name, order=order))
+            order += 1
     else:
         _check_name(circuit, kind, name)
         if kind in ("lamp", "relay", "selector"):
             numbers = {key: _number(key, value) for key, value in settings.items()}
-            circuit.loads[name] = Load(line, kind, name, (rest[0], rest[1]), numbers)
+            circuit.loads[name] = Load(line, kind, name, (rest[0], rest[1]), numbers, order=order)
         else:
             keys = rest or [" " if key in ("space", "enter") else key for key in settings.values()]
             circuit.controls[name] = Control(line, kind, name, tuple(keys))
@@ -139,7 +146,7 @@ def _with_owner(circuit: Circuit, link: Link) -> Link:
     return replace(link, owner=owner.name, position=places.index(place.lower()))
 
 
-def _assign_keys(circuit: Circuit, path: Path) -> None:
+def _assign_keys(circuit: Circuit, path: str) -> None:
     taken = dict(RESERVED_KEYS)
     for control in circuit.controls.values():
         for key in map(str.lower, control.keys):
@@ -157,7 +164,7 @@ def _assign_keys(circuit: Circuit, path: Path) -> None:
             circuit.controls[name] = replace(control, keys=(key,))
 
 
-def _check_nodes(circuit: Circuit, path: Path) -> None:
+def _check_nodes(circuit: Circuit, path: str) -> None:
     uses = dict.fromkeys((end, it.line) for it in sorted(circuit.branches, key=lambda it: it.line) for end in it.ends)
     counts = Counter(node for node, _ in uses)
     for node, line in uses:
