@@ -1,7 +1,8 @@
 """Lowers a memory and its ports.
 
 An address keeps only as many bits as the memory needs, as in synthesis. Past the end of a memory whose depth is no
-power of two, a write does nothing and a read gives 0. Of two ports that write one bit together, the later wins.
+power of two, nothing is stored and a read gives 0, though a transparent port still passes on what is being written.
+Of two ports that write one bit together, the later wins.
 """
 
 from dataclasses import replace
@@ -67,8 +68,7 @@ class MemoryLowering:
         depth = self._declaration.depth
         for cell in sorted(cells, key=lambda cell: cell.number("PORTID")):
             address, mask = self._address(cell), self._scope.value(cell.ports["EN"])
-            in_range = TRUE if depth == 1 << address.width else less(address, const(depth, address.width))
-            enable, data = and_(_any_bit(mask), in_range), self._scope.value(cell.ports["DATA"])
+            enable, data = _any_bit(mask), self._scope.value(cell.ports["DATA"])
             write = Write(self._memory, enable, address, data, _if_any_bit(mask), self._edge(cell))
             self._writes[cell.number("PORTID")] = write
         writes = list(self._writes.values())
@@ -77,7 +77,9 @@ class MemoryLowering:
             for later in writes[index + 1 :]:
                 if later.edge == write.edge and not is_const(and_(write.mask, later.mask), 0):
                     mask = mux(_hits(later, write.address), and_(mask, not_(later.mask)), mask)
-            self._context.netlist.writes.append(replace(write, mask=mask))
+            address = write.address
+            in_range = TRUE if depth == 1 << address.width else less(address, const(depth, address.width))
+            self._context.netlist.writes.append(replace(write, enable=and_(write.enable, in_range), mask=mask))
 
     def _add_reader(self, cell: Cell) -> None:
         memory, scope = self._memory, self._scope

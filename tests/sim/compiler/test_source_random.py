@@ -27,6 +27,10 @@ def test_random_logic(kind, seed):
     compare(lambda: RandomLogic(f"{kind} {seed}", **KINDS[kind]).build(60), 60)
 
 
+def test_a_transparent_port_past_the_end_of_its_memory():
+    compare(lambda: RandomLogic("memories 153", **KINDS["memories"]).build(60), 60)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_counters_are_skipped_exactly(seed):
     cycles = 4000
