@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from .logic import TRUE, rebuild
+from .logic import TRUE
 from .nodes import Memory, Node, Op, Register, cone
+from .trees import substituted
 
 
 class Edge(NamedTuple):
@@ -101,10 +102,7 @@ class Netlist:
 
     def substitute(self, replacements: Mapping[Node, Node]) -> "Netlist":
         """With other nodes wherever these are read. The replacements themselves are taken as they are."""
-        new = dict(replacements)
-        for node in cone(self.roots(), stop=new.__contains__):
-            if node not in new:
-                new[node] = rebuild(node, [new[arg] for arg in node.args])
+        new = substituted(cone(self.roots(), stop=replacements.__contains__), replacements)
         return self.map_roots(new.__getitem__)
 
 

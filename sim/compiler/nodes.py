@@ -1,5 +1,6 @@
 """The words that a netlist is made of. `logic` has the functions that make them."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -126,11 +127,18 @@ def cone(roots: Iterable[Node], stop: Callable[[Node], bool] | None = None) -> l
 
 
 @contextmanager
-def deep_recursion(frames: int = 200_000) -> Iterator[None]:
-    """Logic can be thousands of nodes deep, and the passes are clearest as recursions."""
-    limit = sys.getrecursionlimit()
+def compiling(frames: int = 200_000) -> Iterator[None]:
+    """Sets Python up for a pass.
+
+    Logic can be thousands of nodes deep, and the passes are clearest as recursions. The cycle collector would take
+    a quarter of the time, going over nodes that are all in use.
+    """
+    limit, was_collecting = sys.getrecursionlimit(), gc.isenabled()
     sys.setrecursionlimit(max(limit, frames))
+    gc.disable()
     try:
         yield
     finally:
         sys.setrecursionlimit(limit)
+        if was_collecting:
+            gc.enable()

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from .backend.module import Program, write_module
 from .netlist import Netlist
-from .nodes import deep_recursion
+from .nodes import compiling
 from .passes.clocks import reduce_clocks
 from .passes.counters import find_counters
 from .passes.prune import prune
@@ -16,7 +16,7 @@ from .passes.wires import connect_wires
 
 def compile_netlist(netlist: Netlist, stop_on: Collection[str] = ()) -> tuple[Program, Fraction]:
     """The program, and its cycles in a second. A run of it ends early when an output in `stop_on` changes."""
-    with deep_recursion():
+    with compiling():
         netlist = prune(connect_wires(netlist))
         netlist = reduce_clocks(split_wide(netlist))
         (hz,) = netlist.oscillators.values()

@@ -1,8 +1,8 @@
-"""The tree of multiplexers at the top of an update: the `if` and `case` of the source."""
+"""Walks and rewrites trees of nodes. The multiplexers at the top of one are the `if` and `case` of the source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
-from .logic import mux
+from .logic import mux, rebuild
 from .nodes import Node, Op
 
 
@@ -33,3 +33,12 @@ def map_leaves(tree: Node, change: Callable[[Node], Node]) -> Node:
         return changed[node]
 
     return visit(tree)
+
+
+def substituted(nodes: Iterable[Node], replacements: Mapping[Node, Node]) -> dict[Node, Node]:
+    """What each node folds to, given the replacements. The nodes come after their operands."""
+    new = dict(replacements)
+    for node in nodes:
+        if node not in new:
+            new[node] = rebuild(node, [new[arg] for arg in node.args])
+    return new

@@ -41,11 +41,11 @@ def write_module(netlist: Netlist, counters: list[Counter], tasks: list[Task], s
 class _Module:
     def __init__(self, netlist: Netlist, counters: list[Counter], tasks: list[Task], stop_on: Collection[str]) -> None:
         self._netlist, self._counters, self._layout = netlist, counters, Layout()
-        self._cached = {sink.value for task in tasks for sink in task.sinks if isinstance(sink, Cache)}
+        self._cached: set[Node] = set()
         self._locals: set[str] = set()
         self._bodies = _readers_first([self._body(task) for task in tasks])
         self._readers = _readers(netlist, self._bodies)
-        self._stores = Stores(netlist, counters, self._layout, self._readers, stop_on)
+        self._stores = Stores(netlist, self._layout, self._readers, stop_on)
 
     def program(self) -> Program:
         everything = (1 << len(self._bodies)) - 1
@@ -84,8 +84,9 @@ class _Module:
         return Program(text, inputs, dict(zip(self._netlist.outputs, self._stores.outputs, strict=True)), end)
 
     def _body(self, task: Task) -> Body:
-        own = {sink.value for sink in task.sinks if isinstance(sink, Cache)}
-        body = Body(task, self._cached - own if own else self._cached, self._layout)
+        """The shared tasks come first, and each may load only the caches of those before it."""
+        body = Body(task, self._cached, self._layout)
+        self._cached |= {sink.node for sink in task.sinks if isinstance(sink, Cache)}
         self._locals |= body.locals
         return body
 
@@ -111,7 +112,7 @@ class _Module:
         read_later: set[Node] = set()
         for bit, body in reversed(list(enumerate(self._bodies))):
             if body.task.phase is phase:
-                counters = sum(1 << self._counters.index(sink) for sink in body.task.sinks if isinstance(sink, Counter))
+                counters = sum(1 << sink.number for sink in body.task.sinks if isinstance(sink, Counter))
                 texts[bit] = clear("$running", counters) * bool(counters) + body.text(self._stores.store, read_later)
                 read_later |= body.reads
         return texts

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from ..netlist import Write
 from ..nodes import Node
 from ..passes.tasks import Sink, Task
-from .branches import Block, branches_of
+from .branches import Block, Branch, branches_of
+from .cases import Cases, Fork, cases_of
 from .expressions import Expressions
 from .layout import Layout
 from .wat import when
@@ -36,13 +37,30 @@ class Body:
     def __init__(self, task: Task, cached: set[Node], layout: Layout) -> None:
         self.task = task
         self.reads: set[Node] = set()
-        top = branches_of(task.sinks, cached)
-        self._expressions = Expressions(top, cached, layout)
-        self._statements = self._write(top)
-        self.locals = self._expressions.locals
+        self.locals: set[str] = set()
+        self._cached, self._layout = cached, layout
+        self._statements = self._write_cases(cases_of(task.sinks, cached))
 
     def text(self, store: Store, read_later: set[Node]) -> str:
         return _render(self._statements, store, set(read_later))
+
+    def _write_cases(self, cases: Cases) -> list[Statement]:
+        """No two cases share a value, since that would be worked out before them whether it is needed or not."""
+        statements = []
+        for case in cases:
+            if isinstance(case, Fork):
+                *before, test = self._write_top(Block(branches=[Branch(case.condition, Block(), Block())]))
+                test.arms = [self._write_cases(case.if_set), self._write_cases(case.if_clear)]
+                statements += [*before, test]
+            else:
+                statements += self._write_top(branches_of(case, self._cached))
+        return statements
+
+    def _write_top(self, top: Block) -> list[Statement]:
+        self._expressions = Expressions(top, self._cached, self._layout)
+        statements = self._write(top)
+        self.locals |= self._expressions.locals
+        return statements
 
     def _write(self, block: Block) -> list[Statement]:
         expressions = self._expressions

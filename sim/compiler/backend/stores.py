@@ -18,12 +18,11 @@ class Stores:
     def __init__(
         self,
         netlist: Netlist,
-        counters: list[Counter],
         layout: Layout,
         readers: Mapping[Node, int],
         stop_on: Collection[str],
     ) -> None:
-        self._counters, self._layout, self._readers = counters, layout, readers
+        self._layout, self._readers = layout, readers
         self._stops = [name in stop_on for name in netlist.outputs]
         self.deferred = layout.address("deferred", slots=2 * len(netlist.parts) + 2)
         self.outputs = [layout.address(("output", name), slots=2) for name in netlist.outputs]
@@ -40,7 +39,7 @@ class Stores:
             case Output() as output:
                 return self._report(output, value)
             case Counter() as counter:
-                bit = op("shl", 32, value, number(self._counters.index(counter)))
+                bit = op("shl", 32, value, number(counter.number))
                 return let("$running", op("or", 32, get("$running"), bit))
         return value
 

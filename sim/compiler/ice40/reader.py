@@ -10,7 +10,7 @@ from ....boards.yosys_json import Net, YosysCell, YosysModule, YosysPort, indexe
 from ....hdl.errors import BadInput
 from ..logic import FALSE, TRUE, bits, concat, mux
 from ..netlist import Netlist
-from ..nodes import Node, Op, Register, Wire, deep_recursion
+from ..nodes import Node, Op, Register, Wire, compiling
 from ..passes.wires import connect_wires
 from .cell import CellPorts, Unsettled
 from .cells import cell_ports, place_cell, settle_cells
@@ -41,7 +41,7 @@ def read_bits(
 ) -> tuple[CellDesign, list[Carry]]:
     """The design as its cells have it, with a register for each flip-flop, and its carry cells."""
     reader = _Reader(oscillators)
-    with deep_recursion():
+    with compiling():
         reader.place_all(module["cells"])
     pads = {net for port in module["ports"].values() if port["direction"] == "inout" for net in port["bits"]}
     for name, port in module["ports"].items():

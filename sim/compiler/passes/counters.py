@@ -25,6 +25,7 @@ MOST_READERS = 3000  # Nodes that depend on one counter. A program counter is no
 class Counter:
     """At a rising edge with `when` high, `register` gains `step`."""
 
+    number: int  # Its place in the list.
     register: Register
     step: int
     when: Node
@@ -40,12 +41,12 @@ def find_counters(netlist: Netlist) -> tuple[Netlist, list[Counter]]:
     countings = countings[:MOST_COUNTERS]
 
     readers = Readers(netlist, countings)
-    counters = []
+    counters: list[Counter] = []
     for counting in countings:
         if readers.count(counting.register) <= MOST_READERS:
             slack = slack_of(counting, readers)
             if not is_const(slack, 0):
-                counters.append(Counter(*counting, slack))
+                counters.append(Counter(len(counters), *counting, slack))
 
     taken = {add(counter.register, const(counter.step, counter.register.width)) for counter in counters}
     counted = {counter.register for counter in counters}

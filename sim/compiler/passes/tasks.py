@@ -9,7 +9,7 @@ the test is worked out in each cycle, but `a` and `b` sleep until it passes.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -39,7 +39,8 @@ class Output(NamedTuple):
 
 
 class Cache(NamedTuple):
-    value: Node
+    node: Node
+    value: Node  # The node, or what it folds to in one case.
 
 
 Sink = Update | Write | Counter | Output | Cache
@@ -57,6 +58,19 @@ def roots_of(sink: Sink) -> list[Node]:
     if isinstance(sink, Write):
         return [sink.enable, sink.address, sink.data, sink.mask]
     return [sink.when if isinstance(sink, Counter) else sink.value]
+
+
+def with_roots(sink: Sink, roots: list[Node]) -> Sink:
+    """The same sink with other `roots_of`."""
+    match sink:
+        case Write():
+            enable, address, data, mask = roots
+            return replace(sink, enable=enable, address=address, data=data, mask=mask)
+        case Counter():
+            return replace(sink, when=roots[0])
+        case Update():
+            return replace(sink, value=roots[0])
+    return sink._replace(value=roots[0])
 
 
 def make_tasks(netlist: Netlist, counters: list[Counter]) -> list[Task]:
@@ -153,7 +167,7 @@ def _shared_tasks(nodes: list[Node], tasks: list[Task]) -> list[Task]:
     for node in nodes:
         cost[node] = 0 if node.op in LEAVES else 1 + sum(cost[arg] for arg in node.args)
         if node in crossing and cost[node] > CHEAP:
-            shared[feeds[node]].sinks.append(Cache(node))
+            shared[feeds[node]].sinks.append(Cache(node, node))
             cost[node] = 0
     # A task reads only caches that feed all that it feeds, and more.
     return [shared[key] for key in sorted(shared, key=lambda key: (-key.bit_length(), -key))]

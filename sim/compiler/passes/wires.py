@@ -16,20 +16,20 @@ from itertools import groupby
 from ....hdl.errors import BadInput
 from ..logic import bits, concat, const, mux, rebuild, sign_extend
 from ..netlist import Netlist
-from ..nodes import Node, Op, Register, Wire, deep_recursion
+from ..nodes import Node, Op, Register, Wire, compiling
 from .loops import Cut, close_loop
 
 
 def connect_wires(netlist: Netlist, *, latches: bool = False) -> Netlist:
     added = Netlist(notices=list(netlist.notices))
-    with deep_recursion():
+    with compiling():
         connected = netlist.map_roots(_Connector(added if latches else None).resolve)
     return replace(connected, updates=connected.updates + added.updates, notices=added.notices)
 
 
 def resolve(node: Node) -> Node:
     """To see whether a node is a constant or a certain register. The result is not for use in a netlist."""
-    with deep_recursion():
+    with compiling():
         return _Connector(Netlist()).resolve(node)
 
 

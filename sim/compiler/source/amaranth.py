@@ -19,7 +19,7 @@ from amaranth.hdl import (
 from ....hdl.errors import BadInput
 from ....hdl.loops import refusing_loops
 from ....hdl.sources import SourcePlatform
-from ..nodes import deep_recursion
+from ..nodes import compiling
 from .design import SourceDesign
 from .lower import Oscillators, lower
 from .rtlil import BLANK, Cell, parse, place_of
@@ -38,7 +38,7 @@ def read_amaranth(
     that are free-running clocks. A design that is elaborated already needs the `platform` that has its files.
     """
     platform = SourcePlatform() if platform is None else platform
-    with deep_recursion(), refusing_loops():
+    with compiling(), refusing_loops():
         fragment, signals = _with_port_signals(Fragment.get(design, platform), ports)
         try:
             source, paths = convert_fragment(fragment, {name: (signal, None) for name, signal in signals.items()})

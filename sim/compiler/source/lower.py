@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ....hdl.errors import BadInput
 from ..logic import const, is_const, resize
-from ..nodes import WORD, Node, Register, deep_recursion
+from ..nodes import WORD, Node, Register, compiling
 from ..passes.wires import connect_wires
 from .context import Context
 from .design import SourceDesign, SourceSignal
@@ -52,7 +52,7 @@ def lower(
     """
     top = modules[top_name]
     try:
-        with deep_recursion(FRAMES_A_WIRE * MOST_WIRES):
+        with compiling(FRAMES_A_WIRE * MOST_WIRES):
             _check_size(modules, top)
             design = _Lowering(modules, is_heard).design(top, oscillators, inits)
             return _with_latches(design) if latches else design

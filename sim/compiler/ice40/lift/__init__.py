@@ -12,7 +12,7 @@ Each step guesses freely, but what it builds is right whatever it guessed: by co
 from collections.abc import Iterable
 
 from ...netlist import Netlist
-from ...nodes import Node, deep_recursion
+from ...nodes import Node, compiling
 from .carries import Carry, lift_carries
 from .comparisons import lift_comparisons
 from .counters import lift_counters
@@ -23,7 +23,7 @@ from .words import lift_words
 
 def lift(netlist: Netlist, carries: Iterable[Carry]) -> tuple[Netlist, dict[Node, Node]]:
     """Also returns what stands for each flip-flop that is now a bit of a word."""
-    with deep_recursion():
+    with compiling():
         netlist, places = lift_counters(netlist)
         counters = {without_not(place)[0].args[0] for place in places.values()}
         netlist = lift_carries(netlist, carries, places)
