@@ -15,10 +15,12 @@ from .gates import gates
 from .heaps import heaps
 from .measure import Rows
 from .relays import relays
+from .schematics import schematics
 from .waves import waves
 
 BENCHMARKS: dict[str, Callable[[], Rows]] = {
-    benchmark.__name__: benchmark for benchmark in (designs, gates, engines, waves, heaps, relays, commands, boards)
+    benchmark.__name__: benchmark
+    for benchmark in (designs, gates, engines, waves, heaps, relays, schematics, commands, boards)
 }
 
 

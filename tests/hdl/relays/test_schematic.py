@@ -1,0 +1,126 @@
+"""What a sheet shows is the circuit that went in."""
+
+import re
+
+import pytest
+
+from igroteka.hdl.relays.circuit import Load
+from igroteka.hdl.relays.reader import parse_circuit
+from igroteka.hdl.relays.schematic import lay_out, to_svg
+from igroteka.scripts.benchmark.relays import ladder, mesh
+from tests.hdl.relays.sheet_circuits import classic, named_circuits, random_circuit
+from tests.hdl.relays.sheet_reader import Drawing, at, having, parse
+
+CIRCUITS = named_circuits()
+
+
+def circuit_of(text):
+    return parse_circuit(text.replace(";", "\n"), "test")
+
+
+def appearance(circuit, branch):
+    """The symbol of a branch at rest, and a pattern for its name."""
+    if isinstance(branch, Load):
+        return "lamp" if branch.kind == "lamp" else "coil", re.escape(branch.name)
+    if not branch.owner:
+        return branch.kind, re.escape(branch.name)
+    kind = "closed" if (branch.kind == "make") == (branch.position == 0) else "open"
+    if branch.position is None:
+        return kind, re.escape(branch.owner) + r"([./]\d+)?"
+    control = circuit.controls.get(branch.owner)
+    return kind, re.escape(f"{branch.owner}.{control.keys[branch.position] if control else branch.position}")
+
+
+def assert_reads_back(circuit):
+    drawing = Drawing(to_svg(circuit, "title"))
+    assert sorted(drawing.branches) == list(range(len(circuit.branches)))
+    # A node is known by the branches that it touches.
+    written, drawn = {}, {}
+    for index, branch in enumerate(circuit.branches):
+        seen = drawing.branches[index]
+        kind, name = appearance(circuit, branch)
+        assert seen.kind == kind and re.fullmatch(name, seen.name), (branch, seen)
+        for side, (node, net) in enumerate(zip(branch.ends, seen.nets, strict=True)):
+            touch = (index, side if kind == "diode" else 0)
+            written.setdefault(node, []).append(touch)
+            drawn.setdefault(net, []).append(touch)
+    assert sorted(written.values()) == sorted(drawn.values())
+    for name in drawing.names:
+        assert written.get(name) == drawn.get(drawing.net(name))
+
+
+@pytest.mark.parametrize("name", CIRCUITS)
+def test_a_known_circuit_reads_back(name):
+    assert_reads_back(CIRCUITS[name])
+
+
+@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 2000), marks=pytest.mark.sweep)], ids=str)
+def test_random_circuits_read_back(seeds):
+    for seed in seeds:
+        assert_reads_back(random_circuit(seed))
+
+
+def test_a_mesh_reads_back():
+    assert_reads_back(circuit_of(mesh(15, 90)))
+
+
+@pytest.mark.parametrize("name", ["starter", "staircase", "bridge", "h_bridge", "intermediate", "tree", "matrix"])
+def test_a_classic_needs_no_labels(name):
+    assert Drawing(to_svg(CIRCUITS[name], name)).names == {"+", "-"}
+
+
+def test_a_bridge_stands_upright():
+    sheet = lay_out(classic("h_bridge"), "")
+    assert [element.owner for element in sheet.elements if element.direction.y] == ["motor"]
+
+
+@pytest.mark.parametrize(("name", "symbol", "throws"), [("tree", "change", [2, 2, 2]), ("matrix", "bank", [3])])
+def test_contacts_with_a_common_share_a_symbol(name, symbol, throws):
+    elements = lay_out(classic(name), "").elements
+    assert [len(element.throws) for element in elements if element.symbol == symbol] == throws
+
+
+def test_loads_come_in_file_order():
+    circuit = circuit_of(ladder(30))
+    branches = Drawing(to_svg(circuit, "")).branches
+    loads = [branches[index] for index in range(len(circuit.links), len(circuit.branches))]
+    assert loads == sorted(loads, key=lambda seen: (seen.left, seen.height))
+
+
+def test_a_large_sheet_has_a_pages_proportions():
+    sheet = lay_out(circuit_of(ladder(100)), "")
+    short, long = sorted((sheet.width, sheet.height))
+    assert long / short < 1.8
+
+
+def test_a_coil_lists_the_rungs_of_its_contacts():
+    drawing = Drawing(to_svg(CIRCUITS["knight"], ""))
+    numbers = having(drawing.root, "rung")
+
+    def rung(seen):
+        to_the_left = [text for text in numbers if at(text)[0] < seen.left and abs(at(text)[1] - seen.height) < 8]
+        return int(max(to_the_left, key=at).text)
+
+    for coil in CIRCUITS["knight"].named("relay"):
+        for symbol, kind in [("make", "open"), ("break", "closed")]:
+            contacts = [seen for seen in drawing.branches.values() if seen.name.startswith(f"{coil}.")]
+            lines = [line for line in having(drawing.root, "reference") if line.get("data-owner") == coil]
+            listed = [line.find("text").text for line in lines if symbol in line.get("class")]
+            rungs = sorted(rung(seen) for seen in contacts if seen.kind == kind)
+            assert "".join(listed) == ", ".join(map(str, rungs))
+
+
+def test_the_wires_and_terminals_of_a_layout_name_their_nodes():
+    circuit = random_circuit(1)
+    sheet = lay_out(circuit, "")
+    nodes = {point: wire.node for wire in sheet.wires for point in (wire.start, wire.end)}
+    for throw in (throw for element in sheet.elements for throw in element.throws):
+        assert tuple(nodes[point] for point in throw.terminals) == circuit.branches[throw.branch].ends
+    assert all(nodes[label.at] == label.node for label in sheet.labels)
+
+
+def test_names_stay_text_in_their_own_alphabet():
+    circuit = circuit_of('button Пуск; make Пуск + а; lamp <script>&"лампа" а -')
+    root = parse(to_svg(circuit, "</title><script>Схема\x1b"))
+    assert {"Пуск", '<script>&"лампа"', "</title><script>Схема\ufffd"} <= {text.text for text in root.iter("text")}
+    assert not list(root.iter("script"))
