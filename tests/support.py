@@ -17,7 +17,7 @@ from amaranth.sim import Simulator
 from igroteka.boards.catalogue import find_board
 from igroteka.boards.toolchain.build import Design
 from igroteka.boards.toolchain.cache import cached, digest
-from igroteka.boards.toolchain.tools import workshop
+from igroteka.boards.toolchain.tools import scratch_folder
 from igroteka.hdl.load import load
 from igroteka.scripts.benchmark.commands import IGROTEKA
 from igroteka.scripts.benchmark.verilator import VerilatedChip
@@ -91,7 +91,7 @@ def decoded(bitstream, inputs=(9,), outputs=(8, 99, 98, 97, 96, 95)):
     """The bitstream as IceStorm reads it, with the iCEstick's package pins for ports."""
 
     def decode():
-        with workshop({"top.bin": bitstream}) as folder:
+        with scratch_folder({"top.bin": bitstream}) as folder:
             subprocess.run(["iceunpack", "top.bin", "top.asc"], cwd=folder, check=True)
             command = ["icebox_vlog", "-s", "-l", "-n", "top", "-d", "tq144", "top.asc"]
             return {"top.v": subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout}

@@ -12,7 +12,7 @@ from ...hdl.errors import BadInput
 from ...hdl.loops import refusing_loops
 from ...hdl.panel import Machine
 from ...hdl.sources import SourcePlatform
-from ..toolchain.tools import Progress, quietly, run_tool, workshop
+from ..toolchain.tools import Progress, quietly, run_tool, scratch_folder
 from ..toolchain.verilog import read_commands
 from .header import header
 from .names import DEFAULT_NAME, check_module_name, escape_simulator_words
@@ -38,7 +38,7 @@ def to_verilog(machine: Machine, progress: Progress = quietly, name: str = DEFAU
     if f" cell \\{name} " in source:
         raise BadInput(f"{name} cannot name the module: the machine has an instance of another by that name")
 
-    with workshop({**platform.extra_files, "machine.il": source}) as folder:
+    with scratch_folder({**platform.extra_files, "machine.il": source}) as folder:
         reading = f"read_rtlil machine.il; {read_commands(platform.extra_files, name)}"
         script = f"{reading}{LOWER}; hierarchy -top {name}; write_json machine.json"
         run_tool(["yosys", "-q", "-l", "log", "-p", script], folder, progress, "Writing Verilog")
@@ -50,7 +50,7 @@ def to_verilog(machine: Machine, progress: Progress = quietly, name: str = DEFAU
     for module in design["modules"].values():
         tidy(module)
 
-    with workshop({"machine.json": json.dumps(design, ensure_ascii=False)}) as folder:
+    with scratch_folder({"machine.json": json.dumps(design, ensure_ascii=False)}) as folder:
         script = "read_json machine.json; write_verilog machine.v"
         run_tool(["yosys", "-q", "-l", "log", "-p", script], folder, quietly, "")
         _yosys_banner, _, modules = (folder / "machine.v").read_text(encoding="utf-8").partition("\n")

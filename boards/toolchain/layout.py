@@ -13,7 +13,7 @@ from ..catalogue import Board
 from .cache import Files, cached, digest
 from .families import ICE40
 from .timing import check_plls
-from .tools import Progress, ToolFailure, run_tool, tool_version, workshop
+from .tools import Progress, ToolFailure, run_tool, scratch_folder, tool_version
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def lay_out(board: Board, netlist: bytes, pin_file: str, progress: Progress) -> 
         has_run = True
         if family is ICE40:
             _check_multipliers(json.loads(netlist)["modules"]["top"])
-        with workshop({family.netlist: netlist, family.pin_file: pin_file}) as folder:
+        with scratch_folder({family.netlist: netlist, family.pin_file: pin_file}) as folder:
             try:
                 logs = [run_tool(command, folder, progress, "Placing and routing") for command in commands]
             except ToolFailure as failure:

@@ -15,7 +15,7 @@ from pathlib import Path
 from ...hdl.errors import BadInput, suggest
 from .outline import Outline, check_defparams, only_top, read_outlines
 from .rtlil import check_parameters
-from .tools import Progress, ToolFailure, quietly, run_tool, workshop
+from .tools import Progress, ToolFailure, quietly, run_tool, scratch_folder
 
 # Only their ports, which an array of instances or a connection by position needs.
 ICE40_CELLS = "read_verilog -lib -nowb -nooverwrite -DNO_ICE40_DEFAULT_ASSIGNMENTS +/ice40/cells_sim.v"
@@ -150,7 +150,7 @@ def _read(
     defines = "".join(f"`define {name} {value}\n" for name, value in sources.defines.items())
     paths = _paths(sources)
 
-    with workshop({"defines.v": defines, "holder.v": holder}) as scratch:
+    with scratch_folder({"defines.v": defines, "holder.v": holder}) as scratch:
         reads = []
         readable = [_without_mark(path, sources.folder, scratch / str(number)) for number, path in enumerate(paths)]
         for path in [scratch / "defines.v", *readable, scratch / "holder.v"]:

@@ -11,7 +11,7 @@ from .cache import Files, cached, digest
 from .families import ICE40, Family
 from .reading import FLATTEN_ALL, VerilogSources, elaborate
 from .registers import MARK, SNAPSHOT, find_registers
-from .tools import Progress, quietly, run_tool, tool_version, workshop
+from .tools import Progress, quietly, run_tool, scratch_folder, tool_version
 from .tri_states import with_tri_states
 from .verilog import TO_VERILOG, read_commands
 
@@ -58,7 +58,7 @@ def synthesise_rtlil(
         return "\n".join([*reading, *_commands(family, inouts, start_at_zero)])
 
     def run(inouts: Sequence[str] = ()) -> Files:
-        with workshop({**sources, "top.ys": script(inouts)}) as folder:
+        with scratch_folder({**sources, "top.ys": script(inouts)}) as folder:
             log = run_tool(["yosys", "-q", "-l", "log", "top.ys"], folder, progress, "Synthesising")
             files = {name: (folder / name).read_bytes() for name in outputs}
             if family is ICE40:

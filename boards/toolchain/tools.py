@@ -46,7 +46,7 @@ def tool_version(tool: str) -> str:
 
 
 @contextmanager
-def workshop(files: Mapping[str, str | bytes]) -> Iterator[Path]:
+def scratch_folder(files: Mapping[str, str | bytes]) -> Iterator[Path]:
     """A temporary folder with these files in it. The tools see it by relative paths only."""
     with TemporaryDirectory(prefix="igroteka-") as folder:
         for name, content in files.items():

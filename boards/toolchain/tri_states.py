@@ -13,7 +13,7 @@ from itertools import count, cycle
 from typing import Any
 
 from .reading import FLATTEN_ALL
-from .tools import Progress, run_tool, workshop
+from .tools import Progress, run_tool, scratch_folder
 
 Bit = int | str  # A net's number, or a constant.
 Json = dict[str, Any]
@@ -28,7 +28,7 @@ def with_tri_states(rtlil: str, progress: Progress) -> str:
     """A design that has a z comes back flat."""
     if not Z_CONSTANT.search(rtlil):
         return rtlil
-    with workshop({"top.il": rtlil}) as folder:
+    with scratch_folder({"top.il": rtlil}) as folder:
         run_tool(["yosys", "-q", "top.il", "-p", TO_JSON], folder, progress, "Synthesising")
         design = json.loads((folder / "flat.json").read_bytes())
         (top,) = (module for module in design["modules"].values() if "top" in module["attributes"])

@@ -11,7 +11,7 @@ from ...boards.bitstream import read_bitstream
 from ...boards.toolchain.pcf import read_pcf
 from ...boards.toolchain.project import VerilogProject
 from ...boards.toolchain.synthesis import synthesise_verilog
-from ...boards.toolchain.tools import workshop
+from ...boards.toolchain.tools import scratch_folder
 from ...hdl.errors import BadInput, suggest
 from ...sim.compiler.ice40 import YosysModule, read_cells
 from ...sim.compiler.netlist import Netlist
@@ -120,7 +120,7 @@ class BitstreamEntrant(Entrant):
         )
 
     def _module(self) -> YosysModule:
-        with workshop({"top.bin": self._binary}) as folder:
+        with scratch_folder({"top.bin": self._binary}) as folder:
             return read_bitstream(folder / "top.bin", self._board).module
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from amaranth.back import rtlil
 
-from ...boards.toolchain.tools import workshop
+from ...boards.toolchain.tools import scratch_folder
 from ...hdl.errors import BadInput
 from ...hdl.relays import RelayCircuit
 from .measure import Rows, timed
@@ -50,7 +50,7 @@ def relays() -> Rows:
     circuits = {f"a ladder of {size} relays": ladder(size) for size in (30, 100, 300)}
     circuits |= {f"a random mesh of {size} nodes": mesh(size, 6 * size) for size in (15, 60, 500)}
     for name, text in circuits.items():
-        with workshop({"circuit.relay": text}) as folder:
+        with scratch_folder({"circuit.relay": text}) as folder:
             seconds, compiled = timed(partial(_compile, folder / "circuit.relay"))
         contacts = text.count("make") + text.count("break")
         yield name, contacts, f"{seconds:.2f}", f"{1000 * seconds / contacts:.1f}" if compiled else "refused"

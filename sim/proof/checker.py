@@ -8,7 +8,7 @@ from pathlib import Path
 from amaranth import Cat, Module, Signal, Value
 
 from ...boards.toolchain.netlist import without_reset
-from ...boards.toolchain.tools import Progress, ToolFailure, run_tool, workshop
+from ...boards.toolchain.tools import Progress, ToolFailure, run_tool, scratch_folder
 from ...boards.toolchain.verilog import read_commands
 from .models import Model
 
@@ -49,7 +49,7 @@ class Checker:
         m.d.sync += reached.eq(Cat(goal & model.fair for goal in goals))
         script = f"read_rtlil design.il; {read_commands(model.extra_files)}{TO_AIGER}"
         files = {**model.extra_files, "design.il": without_reset(m, [free, reached]), "aiger.ys": script}
-        with workshop(files) as folder:
+        with scratch_folder(files) as folder:
             run_tool(["yosys", "-q", "-l", "log", "aiger.ys"], folder, progress, "Proving")
             self._graph = (folder / "design.aig").read_bytes()
             places = re.findall(r"^input (\d+) (\d+) free$", (folder / "design.map").read_text(), re.MULTILINE)
@@ -58,7 +58,7 @@ class Checker:
     def search(self, goal: int, solver: str, seconds: int) -> Play | None:
         """A play that reaches goal number `goal`, or `NEVER`, or None if the solver gives up or traps."""
         script = SEARCH.format(goal=goal, solver=solver, seconds=seconds)
-        with workshop({"design.aig": self._graph, "logic.v": SOME_LOGIC, "search": script}) as folder:
+        with scratch_folder({"design.aig": self._graph, "logic.v": SOME_LOGIC, "search": script}) as folder:
             command = ["yosys", "-q", "-l", "log", "-p", "read_verilog logic.v; techmap; abc -script search"]
             try:
                 run_tool(command, folder, self._progress, "Proving", seconds + GRACE_S)

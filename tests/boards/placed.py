@@ -7,7 +7,7 @@ from random import Random
 
 from igroteka.boards.catalogue import find_board
 from igroteka.boards.toolchain.cache import cached, digest
-from igroteka.boards.toolchain.tools import quietly, run_tool, tool_version, workshop
+from igroteka.boards.toolchain.tools import quietly, run_tool, scratch_folder, tool_version
 
 CLOCK_PINS = {"icestick": "21", "hx8k-breakout": "J3", "icebreaker": "35"}
 # On all four edges of the chip, where it has them.
@@ -77,7 +77,7 @@ class Layout:
         options = "--json top.json --pcf top.pcf --asc top.asc --no-tmdriv --timing-allow-fail"
 
         def place():
-            with workshop(files) as folder:
+            with scratch_folder(files) as folder:
                 run_tool(["nextpnr-ice40", *chip, *options.split()], folder, quietly, "Placing")
                 return {"top.asc": (folder / "top.asc").read_bytes()}
 

@@ -10,7 +10,7 @@ import pytest
 from igroteka.boards.bitstream import read_bitstream
 from igroteka.boards.catalogue import find_board
 from igroteka.boards.toolchain.cache import cached, digest
-from igroteka.boards.toolchain.tools import workshop
+from igroteka.boards.toolchain.tools import scratch_folder
 from igroteka.hdl.errors import BadInput
 from igroteka.scripts.benchmark.verilator import VerilatedChip
 from igroteka.sim.compiler.chip import Chip
@@ -263,7 +263,7 @@ def test_a_comment_header_and_padding_change_nothing(read, binary):
 @pytest.mark.parametrize("first", [0, 1])
 def test_of_several_images_the_one_for_power_on_is_read(read, binary, first):
     images = [binary, read(random_layout("icestick", 0).asc()).binary]
-    with workshop({"a.bin": images[0], "b.bin": images[1]}) as folder:
+    with scratch_folder({"a.bin": images[0], "b.bin": images[1]}) as folder:
         subprocess.run(["icemulti", f"-p{first}", "-a12", "-o", "all.bin", "a.bin", "b.bin"], cwd=folder, check=True)
         content = (folder / "all.bin").read_bytes()
     bitstream = read(content)

@@ -9,7 +9,7 @@ import pytest
 
 from igroteka.boards.catalogue import BOARDS, find_board
 from igroteka.boards.toolchain.build import Design
-from igroteka.boards.toolchain.tools import workshop
+from igroteka.boards.toolchain.tools import scratch_folder
 from igroteka.boards.wiring.lamp_test import LampTest
 from igroteka.boards.wiring.pinmap import header_pins, pin_map
 from igroteka.boards.wiring.sheet import sheet
@@ -39,7 +39,7 @@ for pin, *place in chip.pinloc_db("tq144"):
 
 
 def pulled_up(bitstream):
-    with workshop({"top.bin": bitstream}) as folder:
+    with scratch_folder({"top.bin": bitstream}) as folder:
         subprocess.run(["iceunpack", "top.bin", "top.asc"], cwd=folder, check=True)
         environment = {"PYTHONPATH": str(Path(shutil.which("icebox_vlog")).resolve().parent)}
         return set(

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from ....boards.toolchain.cache import Files, cached, digest
-from ....boards.toolchain.tools import workshop
+from ....boards.toolchain.tools import scratch_folder
 from ....hdl.errors import Failure
 
 LOG_SIZE = 2**20
@@ -49,7 +49,7 @@ def load_model(verilog: Mapping[str, str], *, rising_only: bool, fast: bool) -> 
     harness = read_resource("harness.cpp")
 
     def build() -> Files:
-        with workshop(verilog) as folder:
+        with scratch_folder(verilog) as folder:
             run_command([*VERILATE, *verilog], folder)
             # One unit, so that the compiler can inline the model into the loop.
             lines = [f'#include "{file.name}"' for file in sorted(folder.glob("Vbench*.cpp"))]
@@ -74,7 +74,7 @@ def _load_runtime() -> ctypes.CDLL:
     source = read_resource("runtime.cpp")
 
     def build() -> Files:
-        with workshop({}) as folder:
+        with scratch_folder({}) as folder:
             return _compile(source, [*FAST, "-pthread"], folder)
 
     return _load(cached(_key([source, *FAST]), build), ctypes.RTLD_GLOBAL)
@@ -89,7 +89,7 @@ def _compile(source: str, flags: Sequence[str], folder: Path) -> Files:
 
 
 def _load(files: Files, mode: int) -> ctypes.CDLL:
-    with workshop(files) as folder:
+    with scratch_folder(files) as folder:
         return ctypes.CDLL(str(folder / "library.so"), mode)
 
 

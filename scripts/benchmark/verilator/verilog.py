@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from ....boards.toolchain.cache import Files, cached, digest
 from ....boards.toolchain.reading import VerilogSources, verilog_literal
-from ....boards.toolchain.tools import quietly, run_tool, tool_version, workshop
+from ....boards.toolchain.tools import quietly, run_tool, scratch_folder, tool_version
 from ....sim.engines.pins import WORD
 from .build import read_resource, run_command
 from .rings import source_without_rings
@@ -73,7 +73,7 @@ def flatten(
     }
 
     def run() -> Files:
-        with workshop(texts) as folder:
+        with scratch_folder(texts) as folder:
             run_tool(["yosys", "-q", "-l", "log", "flatten.ys"], folder, quietly, "Flattening")
             return {"flat.v": (folder / "flat.v").read_bytes()}
 

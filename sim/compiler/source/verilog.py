@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ....boards.toolchain.reading import ICE40_CELLS, VerilogSources, elaborate, rtlil_in, run_reader
 from ....boards.toolchain.rtlil import top_module
-from ....boards.toolchain.tools import Progress, quietly, workshop
+from ....boards.toolchain.tools import Progress, quietly, scratch_folder
 from ....boards.toolchain.verilog import read_commands
 from .design import SourceDesign
 from .lower import Oscillators, lower
@@ -39,6 +39,6 @@ def read_verilog(
 
 def with_verilog(rtlil: str, files: Mapping[str, str | bytes]) -> dict[str, Module]:
     """Amaranth's modules, and those that they use from the files that the design has added to its platform."""
-    with workshop({**files, "amaranth.il": rtlil}) as folder:
+    with scratch_folder({**files, "amaranth.il": rtlil}) as folder:
         script = f"{ICE40_CELLS}; {read_commands(files)}{TIDY}; write_rtlil -readable"
         return parse(rtlil_in(run_reader(["-q", "amaranth.il", "-p", script], folder, quietly)))

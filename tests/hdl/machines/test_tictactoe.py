@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from igroteka.boards.export import to_verilog
-from igroteka.boards.toolchain.tools import quietly, run_tool, workshop
+from igroteka.boards.toolchain.tools import quietly, run_tool, scratch_folder
 from igroteka.hdl.machines import TicTacToe
 from igroteka.sim import Bench
 from tests.support import built
@@ -77,7 +77,7 @@ def test_a_foul_costs_no_turn(play, key):
 
 
 def test_it_is_small():
-    with workshop({"machine.v": to_verilog(TicTacToe())}) as folder:
+    with scratch_folder({"machine.v": to_verilog(TicTacToe())}) as folder:
         log = run_tool(["yosys", "-l", "log", "-p", "read_verilog machine.v; synth_ice40"], folder, quietly, "")
     assert int(re.findall(r"(\d+) +SB_LUT4", log)[-1]) <= 138
     assert not re.search(r"\d +SB_RAM", log)

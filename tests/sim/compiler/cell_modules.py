@@ -4,7 +4,7 @@ import json
 from itertools import count
 
 from igroteka.boards.toolchain.cache import cached, digest
-from igroteka.boards.toolchain.tools import quietly, run_tool, tool_version, workshop
+from igroteka.boards.toolchain.tools import quietly, run_tool, scratch_folder, tool_version
 
 CLOCK = 2
 OSCILLATORS = {"clk": 12_000_000}
@@ -48,7 +48,7 @@ def synthesised(sources, options=""):
     script = f"read_verilog all.v; {synth} -json all.json"
 
     def synthesise():
-        with workshop({"all.v": verilog}) as folder:
+        with scratch_folder({"all.v": verilog}) as folder:
             run_tool(["yosys", "-q", "-l", "log", "-p", script], folder, quietly, "Synthesising")
             modules = json.loads((folder / "all.json").read_text())["modules"]
         return {"modules.json": json.dumps([modules[f"m{number}"] for number in range(len(sources))]).encode()}
