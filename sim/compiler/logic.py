@@ -176,7 +176,7 @@ def equal(a: Node, b: Node) -> Node:
     if a is b or a.op is CONST:
         return const(a is b, 1)
     if a.width == 1:
-        return not_(xor(a, b)) if b.op is not CONST else a if b.number else not_(a)
+        return not_(xor(a, b))
     if b.op is CONST and a.op is CONCAT:
         return _parts_equal(a.args, b.number)
     if b.op is CONST and a.op is NOT:

@@ -55,7 +55,9 @@ class Expressions:
         size: Tally[Node] = Tally()  # Of its whole expression,
         own: Tally[Node] = Tally()  # and of the part that nothing else needs.
         for node in nodes:
-            size[node] = min(CHEAP + 1, len(node.args) + sum(size[arg] for arg in node.args) - (len(node.args) > 1))
+            operations = max(1, len(node.args) - 1)
+            below = sum(size[arg] for arg in node.args)
+            size[node] = min(operations + below, CHEAP + 1)  # Only whether it is cheap matters.
             own[node] = len(node.args) + sum(own[arg] for arg in node.args if self._uses[arg] == 1)
 
         for node in reversed(nodes):

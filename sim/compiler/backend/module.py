@@ -113,7 +113,8 @@ class _Module:
         for bit, body in reversed(list(enumerate(self._bodies))):
             if body.task.phase is phase:
                 counters = sum(1 << sink.number for sink in body.task.sinks if isinstance(sink, Counter))
-                texts[bit] = clear("$running", counters) * bool(counters) + body.text(self._stores.store, read_later)
+                stop_counters = clear("$running", counters) if counters else ""  # The body starts those that run.
+                texts[bit] = stop_counters + body.text(self._stores.store, read_later)
                 read_later |= body.reads
         return texts
 

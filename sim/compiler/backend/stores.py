@@ -77,7 +77,8 @@ class Stores:
     def _report(self, output: Output, value: str) -> str:
         """A run of no cycles only brings the outputs up to date."""
         now, logged = number(self.outputs[output.number]), number(self.outputs[output.number] + SLOT)
-        is_full = op("gt_u", 32, get("$log"), number(LOG + (EVENTS - len(self.outputs) - 1) * EVENT_SIZE))
+        room = EVENTS - len(self.outputs) - 1  # Every other output may still change in this cycle.
+        is_full = op("gt_u", 32, get("$log"), number(LOG + room * EVENT_SIZE))
         stop = let("$cycles", get("$cycle")) + let("$due", get("$cycle"))
         log = (
             op("store", WORD, logged, get("$i64"))

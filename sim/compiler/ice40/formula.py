@@ -62,9 +62,14 @@ def _cheapest(table: int) -> Formula:
 
 @cache
 def _cheapest_split(table: int) -> Formula:
-    used = [index for index in range(len(INPUTS)) if len(set(cofactors(table, index))) == 2]
+    used = [index for index in range(len(INPUTS)) if _depends_on(table, index)]
     formulas = list(_disjoint_splits(table, used)) or _expansions(table, used)
     return min(formulas, key=lambda formula: formula.cost)
+
+
+def _depends_on(table: int, index: int) -> bool:
+    low, high = cofactors(table, index)
+    return low != high
 
 
 def _formula(cost: int, make: Callable[..., Node], *operands: int) -> Formula:

@@ -30,7 +30,8 @@ def reduce_clocks(netlist: Netlist) -> Netlist:
     clocks = _Clocks(rates)
     edges = {_plain(part.edge)[0] for part in netlist.parts if part.edge}
     # What a gated clock samples must not have moved at the very edge that it was made from.
-    is_gated = any(source in rates for source in cone(edge.clock for edge in edges if edge.clock not in rates))
+    derived = [edge.clock for edge in edges if edge.clock not in rates]
+    is_gated = any(source in rates for source in cone(derived))
 
     def moments(edge: Edge | None) -> list[Moment]:
         if edge is None:
@@ -105,8 +106,9 @@ class _Clocks:
         width = turn.bit_length()
         phase = Register(width, init=turn - step)
         wraps = not_(less(phase, const(turn - 2 * step, width)))
-        value = mux(wraps, add(phase, const(2 * step - turn, width)), add(phase, const(2 * step, width)))
-        self.updates.append(Update(phase, value, self._rise))
+        advanced = add(phase, const(2 * step, width))
+        wrapped = add(phase, const(2 * step - turn, width))
+        self.updates.append(Update(phase, mux(wraps, wrapped, advanced), self._rise))
         return phase
 
 

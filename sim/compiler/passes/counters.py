@@ -54,9 +54,8 @@ def find_counters(netlist: Netlist) -> tuple[Netlist, list[Counter]]:
     def without_counting(update: Update) -> Update:
         if update.register not in counted or update not in rising:
             return update
-        register = update.register
-        value = map_leaves(update.value, lambda leaf: register if leaf in taken and leaf.args[0] is register else leaf)
-        return replace(update, value=value)
+        holds = {total: update.register for total in taken if total.args[0] is update.register}
+        return replace(update, value=map_leaves(update.value, lambda leaf: holds.get(leaf, leaf)))
 
     return replace(netlist, updates=[without_counting(update) for update in netlist.updates]), counters
 
@@ -75,16 +74,19 @@ def _with_enables_as_choices(update: Update) -> Update:
             narrow = mux(narrow, const(-1 if addend.op is Op.SEXT else 1, 2), const(0, 2))
         if any(value.op is not Op.CONST for value in leaves(narrow)):
             return leaf
-        signed = addend.op is Op.SEXT
-        return map_leaves(
-            narrow, lambda k: add(register, const(sign * (_signed(k) if signed else k.number), leaf.width))
-        )
+
+        def stepped(amount: Node) -> Node:
+            step = _signed(amount) if addend.op is Op.SEXT else amount.number
+            return add(register, const(sign * step, leaf.width))
+
+        return map_leaves(narrow, stepped)
 
     return replace(update, value=map_leaves(update.value, expand)) if register.width >= NARROWEST else update
 
 
 def _signed(constant: Node) -> int:
-    return constant.number - (constant.number >> constant.width - 1 << constant.width)
+    is_negative = constant.number >> (constant.width - 1)
+    return constant.number - 2**constant.width if is_negative else constant.number
 
 
 def _countings(update: Update) -> list[Counting]:

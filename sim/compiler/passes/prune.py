@@ -41,7 +41,8 @@ def _without_dead_state(netlist: Netlist) -> tuple[Netlist, set[Node]]:
     while roots:
         found = [node for node in cone(roots, stop=read.__contains__) if node not in read]
         read.update(found)
-        roots = [root for node in found for part in changers.get(node, ()) for root in reads_of(part)]
+        parts = [part for node in found for part in changers.get(node, ())]
+        roots = [root for part in parts for root in reads_of(part)]
     updates = [update for update in netlist.updates if update.register in read]
     writes = [write for write in netlist.writes if write.memory in read and not is_const(write.enable, 0)]
     return replace(netlist, updates=updates, writes=writes), read

@@ -21,13 +21,16 @@ class Pulses:
         self._known: dict[Literal, Needs] = {}
 
     def gate(self, condition: Node) -> bool:
+        """Whether the condition never holds in two cycles running."""
         needed = self._needs(condition, True)
         return needed is None or any(self._always_leaves(*literal) for literal in needed)
 
     def _always_leaves(self, register: Node, level: bool) -> bool:
         """Whether it can only come to this level from the other."""
         needs = [self._needs(value, level) for value in self._values[register]]
-        return bool(needs) and all(needed is None or (register, not level) in needed for needed in needs)
+        if not needs:  # An input can stay at any level.
+            return False
+        return all(needed is None or (register, not level) in needed for needed in needs)
 
     def _needs(self, node: Node, level: bool) -> Needs:
         """The levels of one-bit registers without which `node` cannot have this one. None if it never can."""
@@ -57,4 +60,6 @@ def _both(a: Needs, b: Needs) -> Needs:
 
 
 def _either(a: Needs, b: Needs) -> Needs:
-    return b if a is None else a if b is None else a & b
+    if a is None:
+        return b
+    return a if b is None else a & b

@@ -170,4 +170,4 @@ def _shared_tasks(nodes: list[Node], tasks: list[Task]) -> list[Task]:
             shared[feeds[node]].sinks.append(Cache(node, node))
             cost[node] = 0
     # A task reads only caches that feed all that it feeds, and more.
-    return [shared[key] for key in sorted(shared, key=lambda key: (-key.bit_length(), -key))]
+    return [shared[fed] for fed in sorted(shared, reverse=True)]

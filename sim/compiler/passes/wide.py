@@ -130,7 +130,8 @@ def _operate(node: Node, operands: list[Limbs]) -> Limbs:
         case Op.MUL:
             return _multiply(*operands)
         case Op.DIV | Op.MOD:
-            return _divide(*operands)[node.op is Op.MOD]
+            quotient, remainder = _divide(*operands)
+            return quotient if node.op is Op.DIV else remainder
     return [logic.rebuild(node, limbs) for limbs in zip(*operands, strict=True)]
 
 
@@ -190,8 +191,8 @@ def _add(a: Limbs, b: Limbs, carry: Node = logic.FALSE) -> Limbs:
     for left, right in zip(a, b, strict=True):
         width = left.width
         sums.append(add(add(left, right), resize(carry, width)))
-        whole = add(add(resize(left, width + 1), resize(right, width + 1)), resize(carry, width + 1))
-        carry = bits(whole, width, 1)
+        padded = [resize(term, width + 1) for term in (left, right, carry)]
+        carry = bits(reduce(add, padded), width, 1)
     return sums
 
 

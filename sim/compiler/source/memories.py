@@ -110,7 +110,9 @@ def _any_bit(mask: Node) -> Node:
     """A port has an enable for each bit, but in the source they are a few conditions. This finds those again."""
     if mask.op is Op.MUX and any(is_const(arm, 0) for arm in mask.args[1:]):
         condition, if_set, if_clear = mask.args
-        return and_(condition, _any_bit(if_set)) if is_const(if_clear, 0) else and_(not_(condition), _any_bit(if_clear))
+        if is_const(if_clear, 0):
+            return and_(condition, _any_bit(if_set))
+        return and_(not_(condition), _any_bit(if_clear))
     if mask.op in (Op.SEXT, Op.CONCAT):
         return any_of([_any_bit(part) for part in mask.args])
     return nonzero(mask)

@@ -101,7 +101,10 @@ def lower_message(context: Context, scope: Scope, cell: Cell, name: str) -> Mess
 def _trigger(scope: Scope, cell: Cell) -> tuple[Edge | None, Node]:
     """The clock, and whether the block is out of its asynchronous resets. Yosys has dropped their branches."""
     signals = scope.value(cell.ports["TRG"])
-    edges = [Edge(bits(signals, bit, 1), bool(cell.number("TRG_POLARITY") >> bit & 1)) for bit in range(signals.width)]
+    edges = []
+    for bit in range(signals.width):
+        is_rising = cell.number("TRG_POLARITY") >> bit & 1
+        edges.append(Edge(bits(signals, bit, 1), bool(is_rising)))
     if len(edges) < 2:
         return edges[0] if edges else None, TRUE
     triggers = [trigger for process in scope.module.processes for trigger in process.triggers]

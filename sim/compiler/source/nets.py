@@ -61,11 +61,13 @@ class Driver:
 
 def firm_driver(width: int, lower: Callable[[], Node], attributes: Attributes) -> Driver:
     """One that is never z."""
-    return Driver(width, lambda reading: lower() if reading is LEVEL else const(-1, width), attributes)
+    all_bits = const(-1, width)
+    return Driver(width, lambda reading: lower() if reading is LEVEL else all_bits, attributes)
 
 
 def node_driver(level: Node, driven: Node | None = None) -> Driver:
-    return Driver(level.width, lambda reading: level if reading is LEVEL else driven or const(-1, level.width), {})
+    readings = {LEVEL: level, DRIVEN: driven or const(-1, level.width)}
+    return Driver(level.width, readings.get, {})
 
 
 def choose(condition: Node, if_set: Node | None, if_clear: Node | None) -> Node | None:

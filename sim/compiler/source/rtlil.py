@@ -30,8 +30,10 @@ class Declaration(NamedTuple):
 
     def bit_names(self, name: str) -> list[str]:
         """As a pin file has them, the lowest bit first."""
-        indices = range(self.offset, self.offset + self.width)
-        return [f"{name}[{index}]" for index in indices[:: -1 if self.upto else 1]] if self.width > 1 else [name]
+        if self.width <= 1:
+            return [name]
+        names = [f"{name}[{self.offset + bit}]" for bit in range(self.width)]
+        return names[::-1] if self.upto else names
 
 
 class MemoryDeclaration(NamedTuple):
@@ -230,8 +232,7 @@ class _Parser:
         for word in words[1:]:
             first = word[:1]
             if first == "[":
-                high, _, low = word[1:-1].partition(":")
-                signals[-1][-1] = Chunk(signals[-1][-1].wire, int(low or high), int(high) - int(low or high) + 1)
+                signals[-1][-1] = _slice(signals[-1][-1].wire, word)
             elif first == "{":
                 signals.append([])
                 in_braces = word != "{}"
@@ -247,6 +248,13 @@ class _Parser:
         return signals
 
 
+def _slice(wire: str, word: str) -> Chunk:
+    """The word is `[7:4]` or `[3]`."""
+    high, _, low = word[1:-1].partition(":")
+    lowest = int(low or high)
+    return Chunk(wire, lowest, int(high) - lowest + 1)
+
+
 def _constant(word: str) -> Chunk:
     size, quote, digits = word.partition("'")
     if not quote:
@@ -260,6 +268,6 @@ def _option(words: list[str], name: str, default: int) -> int:
 
 
 def _declaration(words: list[str], attributes: Attributes) -> Declaration:
-    direction = "input" if "input" in words else "output" if "output" in words else "inout" if "inout" in words else ""
+    direction = next((word for word in words if word in ("input", "output", "inout")), "")
     width, offset = _option(words, "width", 1), _option(words, "offset", 0)
     return Declaration(width, direction, "signed" in words, attributes, offset, "upto" in words)

@@ -35,6 +35,13 @@ class _Parity(NamedTuple):
     inverted: bool
 
 
+class _Look(NamedTuple):
+    """What tells one operand's bits from the other's."""
+
+    kind: Hashable
+    inverted: bool
+
+
 @dataclass(eq=False)
 class _Chain:
     pairs: list[tuple[Node, Node]]  # A bit of each operand.
@@ -88,7 +95,7 @@ class _Lifter:
             if node.op is Op.CONST:
                 parity = _Parity(frozenset(), bool(node.number))
             elif node.op in (Op.NOT, Op.XOR):
-                whole = self._parity_of(*node.args, *[TRUE] * (node.op is Op.NOT))
+                whole = self._parity_of(*node.args, TRUE if node.op is Op.NOT else FALSE)
                 parity = whole if len(whole.terms) <= MOST_TERMS else parity
             self._parities[node] = parity
         return self._parities[node]
@@ -106,7 +113,8 @@ class _Lifter:
             carry = chain.carries[index]
             inverted = self._parity_of(*pair, carry).inverted
             for gate in self._sum_gates(chain, index):
-                self._sums.setdefault(gate, (chain, index, [TRUE] * (inverted != self._parity(gate).inverted)))
+                flips = [TRUE] if inverted != self._parity(gate).inverted else []
+                self._sums.setdefault(gate, (chain, index, flips))
             if index and carry.op is Op.MUX:  # Whatever else reads this carry would keep the whole chain alive.
                 self._sums.setdefault(carry, (chain, index, list(pair)))
 
@@ -153,18 +161,22 @@ class _Lifter:
     def _sorted_pairs(self, pairs: list[tuple[Node, Node]]) -> list[list[Node]]:
         """Placement may swap a cell's inputs. This puts like bits on one side, and inverted ones second."""
 
-        def look(node: Node) -> tuple[Hashable, bool]:
+        def look(node: Node) -> _Look:
             bit, inverted = without_not(node)
             kind = bit.args[0] if bit.op is Op.SLICE else self._kinds.get(bit, bit.op is Op.CONST)
-            return kind, inverted
+            return _Look(kind, inverted)
 
         def plain_first(pair: tuple[Node, Node]) -> list[Node]:
             return sorted(pair, key=lambda node: (node.op is Op.CONST, node.op is Op.NOT))
 
         def fit(pair: Sequence[Node]) -> tuple[int, int]:
+            """How well the pair, this way round, matches the chain's usual one."""
             looks = [(look(node), side) for node, side in zip(pair, usual, strict=True) if node.op is not Op.CONST]
-            return sum(own[0] == side[0] for own, side in looks), sum(own == side for own, side in looks)
+            of_one_kind = sum(own.kind == side.kind for own, side in looks)
+            the_same = sum(own == side for own, side in looks)
+            return of_one_kind, the_same
 
         varying = [pair for pair in pairs if all(node.op is not Op.CONST for node in pair)]
-        usual = Tally(tuple(map(look, plain_first(pair))) for pair in varying or pairs).most_common(1)[0][0]
-        return [max(plain_first(pair), plain_first(pair)[::-1], key=fit) for pair in pairs]
+        votes = Tally(tuple(map(look, plain_first(pair))) for pair in varying or pairs)
+        ((usual, _),) = votes.most_common(1)
+        return [max(pair, pair[::-1], key=fit) for pair in map(plain_first, pairs)]

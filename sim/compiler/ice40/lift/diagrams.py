@@ -96,7 +96,11 @@ class Diagrams:
             if function == ALWAYS:
                 return frozenset()
             rank, high, low = self._tests[function]
-            return needed(high or low) | {(rank, bool(high))} if NEVER in (high, low) else needed(high) & needed(low)
+            if low == NEVER:
+                return needed(high) | {(rank, True)}
+            if high == NEVER:
+                return needed(low) | {(rank, False)}
+            return needed(high) & needed(low)
 
         return [(self._variables[rank], level) for rank, level in needed(function)]
 
@@ -126,10 +130,14 @@ class Diagrams:
                     raise TooHard
                 rank, high, low = self._tests[function]
                 node = self._variables[rank]
-                if NEVER in (high, low):
-                    made[function] = and_(node if high else not_(node), make(high or low))
-                elif ALWAYS in (high, low):
-                    made[function] = or_(node, make(low)) if high == ALWAYS else or_(not_(node), make(high))
+                if low == NEVER:
+                    made[function] = and_(node, make(high))
+                elif high == NEVER:
+                    made[function] = and_(not_(node), make(low))
+                elif high == ALWAYS:
+                    made[function] = or_(node, make(low))
+                elif low == ALWAYS:
+                    made[function] = or_(not_(node), make(high))
                 else:
                     made[function] = mux(node, make(high), make(low))
             return made[function]

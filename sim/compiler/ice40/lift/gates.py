@@ -51,8 +51,10 @@ def simulate(node: Node, levels: Mapping[Node, int]) -> int:
         return ~a
     b = levels[node.args[1]]
     if node.op is Op.MUX:
-        return a & b | ~a & levels[node.args[2]]
-    return a & b if node.op is Op.AND else a | b if node.op is Op.OR else a ^ b
+        return (a & b) | (~a & levels[node.args[2]])
+    if node.op is Op.AND:
+        return a & b
+    return a | b if node.op is Op.OR else a ^ b
 
 
 def supports(nodes: Iterable[Node]) -> dict[Node, int]:
@@ -101,6 +103,8 @@ def wide_gate(op: Op, args: Sequence[Node]) -> Node:
             return mux(args[0], *words[1:])
         return xor(words[2], and_(words[0], xor(*words[1:])))
     narrow, wide = sorted(args, key=lambda arg: arg.width)
-    if narrow.width == 1 and op is not Op.XOR:
-        return mux(narrow, wide, const(0, width)) if op is Op.AND else mux(narrow, const(-1, width), wide)
+    if narrow.width == 1 and op is Op.AND:
+        return mux(narrow, wide, const(0, width))
+    if narrow.width == 1 and op is Op.OR:
+        return mux(narrow, const(-1, width), wide)
     return {Op.AND: and_, Op.OR: or_, Op.XOR: xor}[op](*words)

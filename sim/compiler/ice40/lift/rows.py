@@ -80,8 +80,11 @@ class Row:
         # Each data bit has two blocks of trials: one in which it alone is high, and one in which it alone is low.
         block = (1 << TRIALS) - 1
         half = TRIALS * len(data)
-        repeat = ((1 << 2 * half) - 1) // block
-        levels = {bit: block << TRIALS * index | ~(block << TRIALS * index) << half for index, bit in enumerate(data)}
+        repeat = ((1 << 2 * half) - 1) // block  # A 1 at the start of each block.
+        levels = {}
+        for index, bit in enumerate(data):
+            alone_high = block << (TRIALS * index)
+            levels[bit] = alone_high | (~alone_high << half)
         gates = []
         for node in nodes:
             if node in self._shared:
@@ -102,7 +105,8 @@ class Row:
         diagrams = Diagrams(MOST_STEPS)
         # Diagrams stay small with the controls on top.
         controls = {node: diagrams.variable(node) for node in self._trials if node in self._controls}
-        roles = [diagrams.variable(Register(1)) for _ in range(max(len(lane.data) for lane in self.lanes))]
+        most_data = max(len(lane.data) for lane in self.lanes)
+        roles = [diagrams.variable(Register(1)) for _ in range(most_data)]
 
         def function(lane: Lane) -> Hashable:
             with suppress(TooHard):
@@ -113,5 +117,8 @@ class Row:
         runs = []
         for _, similar in groupby(self.lanes, key=lambda lane: lane.behaviour):
             lanes = list(similar)
-            runs += [list(run) for _, run in groupby(lanes, key=function)] if len(lanes) > 1 else [lanes]
+            if len(lanes) == 1:  # There is nothing to prove.
+                runs.append(lanes)
+            else:
+                runs += [list(run) for _, run in groupby(lanes, key=function)]
         return runs

@@ -120,4 +120,6 @@ def _sides_to_toggle(bit: Node, value: Node, support: dict[Node, int], controls:
 
 def _can_invert(path: list[Node]) -> bool:
     """A quick test that spares most flip-flops a diagram: they only hold their value, through multiplexers."""
-    return any(node.op in (Op.NOT, Op.XOR) or (node.op is Op.MUX and node.args[0] in path) for node in path)
+    if any(node.op in (Op.NOT, Op.XOR) for node in path):
+        return True
+    return any(node.op is Op.MUX and node.args[0] in path for node in path)

@@ -59,7 +59,8 @@ def _read(cell: Cell, memory: Memory, port: _Port) -> Node:
     seen = concat(bits(word, place, 1) for place in range(0, memory.width, port.stride))
     data = Register(seen.width, name=cell.place)
     cell.netlist.updates.append(Update(data, mux(port.enable, seen, data), port.edge))
-    return concat(bits(data, port.pins.index(pin), 1) if pin in port.pins else FALSE for pin in range(ROW_WIDTH))
+    levels = {pin: bits(data, index, 1) for index, pin in enumerate(port.pins)}
+    return concat(levels.get(pin, FALSE) for pin in range(ROW_WIDTH))
 
 
 def _write(cell: Cell, memory: Memory, port: _Port) -> None:
