@@ -86,7 +86,11 @@ class _Flow:
         return defaultdict(lambda: UNREACHED, distances)
 
     def _ear(self, first: Arc) -> list[Arc]:
-        """The best path that begins with `first` and ends on a drawn node. Failing that, `first` alone."""
+        """The best path that begins with `first` and ends on a drawn node.
+
+        If every such path would close a cycle, the best one is turned round. If there is none, `first` dangles.
+        """
+        upstream: list[Arc] = []
         visited = {first.tail}
         queue: list[tuple[int, int, int, list[Arc]]] = [(0, first.index, 0, [first])]
         while queue:
@@ -102,9 +106,9 @@ class _Flow:
                         heapq.heappush(queue, (longer + self._to_minus[arc.head], arc.index, longer, [*path, arc]))
             elif not self._reaches(node, first.tail):
                 return path
-        if first.head in self._drawn:
-            return [Arc(first.index, first.branch, first.head, first.tail)]
-        return [first]
+            elif not upstream:
+                upstream = path
+        return [Arc(arc.index, arc.branch, arc.head, arc.tail) for arc in upstream] or [first]
 
     def _reaches(self, start: str, goal: str) -> bool:
         if goal == PLUS:

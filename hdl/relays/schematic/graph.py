@@ -1,7 +1,7 @@
 """A rung as a directed graph without cycles: its nets are the vertices, and its branches and labels the edges."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import NamedTuple
@@ -64,6 +64,16 @@ class Graph:
             self.leaving[LEFT if edge.tail == SOURCE else edge.tail].append(edge)
             self.entering[edge.head].append(edge)
         self.nets = [net for net in self.entering if net not in OUTSIDE]
+
+    def ahead(self, starts: list[Edge], stop_at: Container[Net]) -> list[Edge]:
+        """These edges, and those that they lead to without passing a net of `stop_at`."""
+        edges = list(starts)
+        seen = set()
+        for edge in edges:
+            if edge.head not in stop_at and edge.head not in seen:
+                seen.add(edge.head)
+                edges += self.leaving[edge.head]
+        return edges
 
     def ranks(self, level_with: dict[Net, Net]) -> dict[Net, int]:
         """The number of columns to the left of each net. Raises `CycleError` if `level_with` cannot be met.

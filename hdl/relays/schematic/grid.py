@@ -106,11 +106,13 @@ def stand_bridges(grid: Grid) -> Grid:
 
 
 def _is_bridge(edge: Edge, grid: Grid) -> bool:
+    """Whether it joins two paths that are whole without it."""
     if not edge.arc or edge.arc.branch.kind == "diode" or edge.fork or {edge.tail, edge.head} & OUTSIDE:
         return False
-    other_ways_out = [other for other in grid.edges if other.tail == edge.tail and other.head != edge.head]
-    other_ways_in = [other for other in grid.edges if other.head == edge.head and other.tail != edge.tail]
-    return any(other.arc for other in other_ways_out) and any(other.arc for other in other_ways_in)
+    graph = Graph(other for other in grid.edges if other is not edge)
+    is_fed = any(other.arc for other in graph.entering[edge.head])
+    beyond = {other.head for other in graph.ahead(graph.leaving[edge.tail], stop_at=OUTSIDE)}
+    return is_fed and RIGHT in beyond and edge.head not in beyond
 
 
 def _levels(uprights: list[Edge]) -> dict[Net, Net]:

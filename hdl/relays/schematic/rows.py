@@ -44,7 +44,7 @@ class Walk:
         last_fork = self.taken[net][-1].fork if self.taken[net] else None
 
         def merit(edge: Edge) -> tuple[bool, int, float]:
-            ahead = self._ahead(edge)
+            ahead = self._graph.ahead([edge], stop_at=self._visited)
             rejoins = min(self._rank[other.head] for other in ahead if other.head in self._visited)
             loads = [other.arc.branch.order for other in ahead if other.arc and other.is_load]
             parts_fork = last_fork is None or edge.fork != last_fork
@@ -54,16 +54,6 @@ class Walk:
         if best.fork and best.fork.is_bank and best.fork.common == net:
             return min((edge for edge in self._waiting[net] if edge.fork == best.fork), key=lambda edge: edge.throw)
         return best
-
-    def _ahead(self, first: Edge) -> list[Edge]:
-        """The edges that `first` leads to, as far as the nets that have been visited."""
-        ahead = [first]
-        seen = set()
-        for edge in ahead:
-            if edge.head not in self._visited and edge.head not in seen:
-                seen.add(edge.head)
-                ahead += self._graph.leaving[edge.head]
-        return ahead
 
 
 def stack(paths: Iterator[list[Edge]], rank: dict[Net, int]) -> dict[Edge, int]:

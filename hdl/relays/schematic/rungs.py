@@ -117,7 +117,7 @@ class _Wiring:
         return [self._grids.get(rung[0]) or sketch(self._edges(rung, {})) for rung in rungs]
 
     def _join_gradually(self) -> None:
-        nodes = sorted(self._ends.values(), key=lambda ends: (len(ends), not self._has_load(arc for arc, _ in ends)))
+        nodes = sorted(self._ends.values(), key=self._busyness)
         for ends in nodes:
             for commons in _changeover_commons(ends):
                 self._join([commons])
@@ -132,6 +132,12 @@ class _Wiring:
                 if self._rung_of[earlier][-1].branch.order <= self._rung_of[later][0].branch.order:
                     self._join([], [earlier, later], may_cross=False)
 
+    def _busyness(self, ends: list[End]) -> tuple[int, bool]:
+        """The branches that feed a load belong with it, however many they are."""
+        leaving = [arc for arc, is_head in ends if not is_head]
+        has_load = any(arc in self._load_places for arc in leaving)
+        return min(len(ends), len(leaving) + 2) if has_load else len(ends), not has_load
+
     def _gather_feeds(self, ends: list[End]) -> None:
         """Loose contacts that feed a labelled node are drawn with the node's own loads."""
         loose = [(arc, is_head) for arc, is_head in ends if len(self._rung_of[arc]) == 1]
@@ -145,7 +151,8 @@ class _Wiring:
         if len(ends) < 2:
             return
         adjoin = all(self._rungs_adjoin(earlier, later) for (earlier, _), (later, _) in pairwise(ends))
-        if adjoin and self._join([ends], may_cross=False):
+        in_one_rung = len({self._rung_of[arc][0] for arc, _ in ends}) == 1
+        if adjoin and self._join([ends], may_cross=in_one_rung):
             return
         for (earlier, is_head), (later, _) in pairwise(ends):
             if later.branch.order - earlier.branch.order <= 1 or (not is_head and self._rungs_adjoin(earlier, later)):
@@ -171,17 +178,18 @@ class _Wiring:
         if may_cross and belongs_together:
             allowed = _allowed_crossings(rung)
         edges = self._edges(rung, merged)
-        grid = _clear_grid(edges, allowed)
-        if grid is None or (grid.loads_out_of_order and not belongs_together):
+        grid = sketch(edges)
+        if grid.width > MOST_COLUMNS or grid.height > MOST_ROWS:
+            return False
+        if may_cross:
+            grid = _untangle(grid, allowed)
+        if grid.crossings > allowed or (grid.loads_out_of_order and not belongs_together):
             return False
         for arc, edge in zip(rung, edges, strict=False):
             self._nets[arc, False], self._nets[arc, True] = edge.tail, edge.head
             self._rung_of[arc] = rung
         self._grids[rung[0]] = grid
         return True
-
-    def _has_load(self, arcs: Iterable[Arc]) -> bool:
-        return any(arc in self._load_places for arc in arcs)
 
     def _has_run_of_loads(self, rung: tuple[Arc, ...]) -> bool:
         """Whether the file has no other load between the rung's. If it has, the writer thought of them apart."""
@@ -214,12 +222,11 @@ def _allowed_crossings(rung: tuple[Arc, ...]) -> int:
     return 4 * diodes if is_matrix else 1 + len(rung) // 6
 
 
-def _clear_grid(edges: list[Edge], allowed_crossings: int) -> Grid | None:
-    grid = sketch(edges)
-    if grid.width > MOST_COLUMNS or grid.height > MOST_ROWS or grid.crossings > 2 * allowed_crossings + 2:
-        return None
+def _untangle(grid: Grid, allowed_crossings: int) -> Grid:
+    if grid.crossings > 2 * allowed_crossings + 2:  # Too far gone for a local search.
+        return grid
     better = improve(grid)
     # The first arrangement is the more regular, which is worth a few crossings.
     if grid.crossings <= allowed_crossings and grid.cost[0] < 2 * better.cost[0] and not grid.split_forks:
         return grid
-    return better if better.crossings <= allowed_crossings else None
+    return better if better.height <= MOST_ROWS else grid

@@ -75,6 +75,11 @@ class Element:
     throws: tuple[Throw, ...]
     texts: tuple[Text, ...]
 
+    @property
+    def is_worked(self) -> bool:
+        """Whether a contact is worked while the circuit is at rest, as those of a first position are."""
+        return self.throws[0].position == 0
+
 
 @dataclass(frozen=True)
 class Reference:

@@ -137,12 +137,11 @@ def _slide(drop: int) -> str:
 
 def _blade(group: Tag, element: Element, resting: int, worked: int) -> None:
     """The blade turns about the origin of its own group. The attribute is for readers that know little CSS."""
-    is_worked = element.throws[0].position == 0  # Selectors and choices rest at their first position.
-    if is_worked:
+    if element.is_worked:
         group.set("class", f"{group.get('class')} worked")
     x, y = _place((PIVOT, 0), element.centre, element.direction)
     axes = [*_place((1, 0), Point(0, 0), element.direction), *_place((0, 1), Point(0, 0), element.direction)]
     hinge = _add(group, "g", transform=f"matrix({' '.join(map(_number, [*axes, x, y]))})")
-    angle = worked if is_worked else resting
+    angle = worked if element.is_worked else resting
     style = f"--resting:{resting}deg;--worked:{worked}deg"
     _add(hinge, "line", "blade", x2=BLADE, transform=f"rotate({angle})", style=style)

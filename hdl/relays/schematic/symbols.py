@@ -126,7 +126,7 @@ def _contact(element: Element) -> Figure:
     if first.kind == "break":
         throws = [[Line([(REACH, 0), (9, 0), (9, 11)], "lead")]]
         angles = (TILT, TILT + 20)
-    elif first.position is None:
+    elif first.position is None or element.symbol == "change":
         throws = [[Line([(REACH, 0), (11, 0)], "lead")]]
         angles = (-TILT, -3)
     else:  # It may be closed at rest, and the stud shows that it is there.
@@ -135,13 +135,13 @@ def _contact(element: Element) -> Figure:
     if element.symbol == "change":
         drop = drops(element)[1]
         if first.kind == "break":
-            throws.append([Line([(REACH, drop), (16, drop), (16, 20), (4, 20)], "lead")])
+            throws.append([Line([(REACH, drop), (15, drop), (15, 20), (4, 20)], "lead")])
             angles = (TILT, TILT + 26)
         else:
-            throws.append([Line([(REACH, drop), (16, drop), (16, 21), (7, 21), (7, 9)], "lead")])
-            angles = (TILT + 10, 3)
+            throws.append([Line([(REACH, drop), (7, drop), (7, 8)], "lead")])
+            angles = (TILT + 8, 3)
             marks = Marks(marks.actuator, slow_operate=marks.slow_release, slow_release=marks.slow_operate)
-    middle = -PIVOT * math.tan(math.radians(angles[0]))
+    middle = -PIVOT * math.tan(math.radians(angles[element.is_worked]))
     top = -extent(element.symbol, marks)[0]
     return Figure([Line([(-REACH, 0), (PIVOT, 0)], "lead"), *_actuator(marks, middle, top)], throws, angles)
 

@@ -1,6 +1,9 @@
 """What a sheet shows is the circuit that went in."""
 
+import random
 import re
+from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
@@ -67,6 +70,47 @@ def test_a_mesh_reads_back():
 @pytest.mark.parametrize("name", ["starter", "staircase", "bridge", "h_bridge", "intermediate", "tree", "matrix"])
 def test_a_classic_needs_no_labels(name):
     assert Drawing(to_svg(CIRCUITS[name], name)).names == {"+", "-"}
+
+
+def test_series_and_parallel_need_no_crossing_and_no_label():
+    for seed in range(100):
+        chance = random.Random(seed)
+        pairs = [("+", "coil")]
+        for number in range(12):
+            left, right = chance.choice(pairs)
+            if number < 8 and chance.random() < 0.6:
+                pairs.remove((left, right))
+                pairs += [(left, f"n{number}"), (f"n{number}", right)]
+            else:
+                pairs.append((left, right))
+        lines = [f"make K {' '.join(chance.sample(pair, 2))}" for pair in chance.sample(pairs, len(pairs))]
+        sheet = lay_out(circuit_of(";".join([*lines, "relay K coil -"])), "")
+        assert {label.kind for label in sheet.labels} == {"rail"}, seed
+        for across, down in permutations(sheet.wires, 2):
+            assert not (across.start.x < down.start.x < across.end.x and down.start.y < across.start.y < down.end.y)
+
+
+def test_a_frame_holds_the_elements_of_its_part_and_no_others():
+    for seed in range(0, 40, 4):
+        circuit = random_circuit(seed)
+        sheet = lay_out(circuit, "")
+        assert sheet.frames
+        for element in sheet.elements:
+            x, y = element.centre
+            around = [
+                frame.instance
+                for frame in sheet.frames
+                if frame.top_left.x < x < frame.bottom_right.x and frame.top_left.y < y < frame.bottom_right.y
+            ]
+            instance = circuit.branches[element.throws[0].branch].instance
+            assert sorted(around) == [instance[: depth + 1] for depth in range(len(instance))]
+
+
+def test_contacts_keep_their_written_numbers_and_the_others_take_free_ones():
+    circuit = circuit_of("relay K a -; make K + a; make K + a; make K + a")
+    circuit.links[2] = replace(circuit.links[2], contact=1)
+    branches = Drawing(to_svg(circuit, "")).branches
+    assert [branches[index].name for index in range(3)] == ["K.2", "K.3", "K.1"]
 
 
 def test_a_bridge_stands_upright():
