@@ -27,6 +27,8 @@ def blaming(place: str) -> Iterator[None]:
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """The cure for a name that does not exist: the near miss, or else the whole list."""
     names = {name.casefold(): name for name in known}
+    if not names:
+        return _("there are none")
     if close := get_close_matches(wrong.casefold(), names, n=1):
         return _("did you mean {name}?").format(name=names[close[0]])
-    return _("choose from {names}").format(names=", ".join(names.values())) if names else _("there are none")
+    return _("choose from {names}").format(names=", ".join(names.values()))

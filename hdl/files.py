@@ -1,11 +1,13 @@
 """Reading the files that users write, and remembering which they were, so that no output takes their place."""
 
+import errno
 import os
 import sys
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 from .errors import BadInput
+from .language import _, english_or
 
 STDIN, STDOUT, STDERR = 0, 1, 2
 _inputs: set[Path] = set()
@@ -44,9 +46,22 @@ def read_text(path: Path, most_bytes: int) -> str:
         with path.open("rb") as file:
             content = file.read(most_bytes + 1)
         if len(content) > most_bytes:
-            raise BadInput(f"{path} is larger than the limit of {most_bytes // 1024} KB")
-        return TextIOWrapper(BytesIO(content), "utf-8-sig").read().replace("\N{NO-BREAK SPACE}", " ")
+            raise BadInput(_("{path} is larger than the limit of {size} KB").format(path=path, size=most_bytes // 1024))
+        text = TextIOWrapper(BytesIO(content), "utf-8-sig").read()
+        return text.replace("\N{NO-BREAK SPACE}", " ")
     except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+        raise BadInput(_("cannot read {path}: {reason}").format(path=path, reason=_reason(error))) from None
     except UnicodeDecodeError:
-        raise BadInput(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        raise BadInput(_("{path} is not UTF-8 text; save it as UTF-8").format(path=path)) from None
+
+
+def _reason(error: OSError) -> str:
+    reasons: dict[int | None, str] = {
+        errno.ENOENT: _("there is no such file"),
+        errno.ENOTDIR: _("there is no such folder"),
+        errno.EACCES: _("permission is denied"),
+        errno.EISDIR: _("it is a folder"),
+        errno.ENAMETOOLONG: _("the name is too long"),
+    }
+    other = _("system error {number}").format(number=error.errno)
+    return english_or(str(error.strerror), reasons.get(error.errno, other))

@@ -1,8 +1,12 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from igroteka.sim import Bench
 from igroteka.sim.engines.engine import ENGINES
+
+os.environ["LANGUAGE"] = "en"  # It outranks the locale, here and in every command that a test starts.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

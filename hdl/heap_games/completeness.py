@@ -18,10 +18,10 @@ class Completeness:
 
     def doubtful(self, counting: str) -> set[str]:
         """The names of the sets that have more members than are listed, or may have."""
-        sets = self._answers.sets(counting)
-        return {name for name, members in sets.items() if not self._is_complete(name, counting, int(members.sum()))}
+        return {name for name in self._answers.sets(counting) if not self.is_complete(name, counting)}
 
-    def _is_complete(self, name: str, counting: str, count: int) -> bool:
+    def is_complete(self, name: str, counting: str) -> bool:
+        count = int(self._answers.members(name, counting).sum())
         if not self._agrees(name, counting, count):
             return False
         needed = self._horizon.enclosing(self._answers.ranges, TRAITS[name])
@@ -37,8 +37,8 @@ class Completeness:
         return False
 
     def _agrees(self, name: str, counting: str, count: int) -> bool:
-        members = self._widest.sets(counting).get(name)
-        return members is not None and members.sum() == count and self._widest.decides(name, counting)
+        members = self._widest.members(name, counting)
+        return bool(members.sum() == count) and self._widest.decides(name, counting)
 
     def _is_affordable(self, ranges: Ranges) -> bool:
         if count_starts(ranges) > MOST_POSITIONS:

@@ -12,9 +12,11 @@ from functools import cache
 from itertools import product
 
 from ..expressions import Tree, substitute, terms
+from .conditions import PARAMETER
 from .graph import MOST_POSITIONS
 from .intervals import Interval, between, bounds, hull
 from .linear import tight_bounds
+from .moves import Move
 from .ranks import Trait
 from .rules import Game
 
@@ -28,11 +30,13 @@ class Horizon:
 
     def __init__(self, game: Game, where: Tree) -> None:
         self._game, self._where = game, where
-        self._cases = _cases([move.when for move in game.moves])
+        # One safe move is enough to rule a loss out, so a `for` move is tried at the two ends of its range.
+        self._sample_moves = [sample for move in game.moves for sample in _samples(move)]
+        self._cases = _cases([move.when for move in self._sample_moves])
         self._steps = 0
         self._steps_per_box = sum(
             len(list(terms(tree)))
-            for move in game.moves
+            for move in self._sample_moves
             for tree in (*move.to, game.end, *[move.when] * len(self._cases))
         )
         self._may_rank = cache(self._search_rank)
@@ -93,13 +97,13 @@ class Horizon:
 
         @cache
         def may_lose(number: int) -> bool:
-            after = tuple(tight_bounds(tree, position) for tree in self._game.moves[number].to)
+            after = tuple(tight_bounds(tree, position) for tree in self._sample_moves[number].to)
             return self._may_land(after, rank - 1)
 
-        return any(
-            all(bounds(when, position).may_fail or may_lose(number) for number, when in enumerate(conditions))
-            for conditions in self._cases
-        )
+        def all_may_lose(conditions: list[Tree]) -> bool:
+            return all(bounds(when, position).may_fail or may_lose(number) for number, when in enumerate(conditions))
+
+        return any(map(all_may_lose, self._cases))
 
     def _may_land(self, box: Box, rank: int) -> bool:
         """The same for where a move lands, which may be the end. It covers both ways of counting."""
@@ -116,8 +120,7 @@ class Horizon:
         position = self._named(box)
         by_memory: dict[Box, list[Box]] = defaultdict(list)
         for move in self._game.moves:
-            if bounds(move.when, position).may_hold:
-                after = tuple(tight_bounds(tree, position) for tree in move.to)
+            if after := _landing(move, position):
                 by_memory[after[len(self._game.heaps) :]].append(after)
         return [tuple(map(hull, zip(*boxes, strict=True))) for boxes in by_memory.values()]
 
@@ -126,6 +129,43 @@ class Horizon:
 
     def _named(self, box: Box) -> dict[str, Interval]:
         return dict(zip(self._game.names, box, strict=True))
+
+
+def _samples(move: Move) -> list[Move]:
+    return [move.at(end) for end in move.span] if move.span else [move]
+
+
+def _landing(move: Move, position: Mapping[str, Interval]) -> Box | None:
+    """A box that holds everywhere that the move leads, or None if it is never allowed."""
+    if move.span:
+        low, high = (tight_bounds(end, position) for end in move.span)
+        if low.low > high.high:
+            return None
+        position = {**position, PARAMETER: Interval(low.low, high.high)}
+    if not bounds(move.when, position).may_hold:
+        return None
+
+    box = []
+    for tree in move.to:
+        found = tight_bounds(tree, position)
+        if move.span and _is_monotonic(tree):
+            # With k = 1..a//2, intervals alone would let a - k take half of the largest heap from the smallest.
+            ends = hull(tight_bounds(substitute(tree, {PARAMETER: end}), position) for end in move.span)
+            found = Interval(max(found.low, ends.low), min(found.high, ends.high))
+        if found.low > found.high:
+            return None
+        box.append(found)
+    return tuple(box)
+
+
+def _is_monotonic(tree: Tree) -> bool:
+    """Whether at any one position the value only rises, or only falls, as the `for` variable grows."""
+    if not isinstance(tree, tuple):
+        return tree == PARAMETER
+    sign, left, right = tree
+    if PARAMETER not in terms(right):
+        return sign in ("+", "-", "*", "//", "min", "max") and _is_monotonic(left)
+    return PARAMETER not in terms(left) and sign in ("+", "-", "*", "min", "max") and _is_monotonic(right)
 
 
 def _cases(conditions: list[Tree]) -> list[list[Tree]]:

@@ -42,8 +42,7 @@ def hull(intervals: Iterable[Interval]) -> Interval:
 
 def bounds(tree: Tree, box: Mapping[str, Interval]) -> Interval:
     """Holds the expression's value at every position in `box` where it has one."""
-    result: Interval = evaluate(tree, box, _INTERVALS, lambda number: Interval(number, number))
-    return result
+    return evaluate(tree, box, _INTERVALS, lambda number: between(number, number))
 
 
 def _at_corners(function: Callable[[float, float], float], left: Interval, right: Interval) -> Interval:
@@ -73,6 +72,23 @@ def _remainder(left: Interval, right: Interval) -> Interval:
     if quotient.low == quotient.high and right.low == right.high:  # The interval does not wrap round.
         return _subtract(left, _at_corners(_product, quotient, right))
     return any_remainder
+
+
+def _capped_power(base: float, exponent: float) -> float:
+    """For operands that are not negative. What is past LARGEST is not worked out."""
+    if exponent == 0 or base <= 1:
+        return base if exponent else 1
+    if exponent * math.log10(base) > math.log10(LARGEST) + 1:
+        return math.inf
+    return int(int(base) ** int(exponent))
+
+
+def _power(base: Interval, exponent: Interval) -> Interval:
+    exponent = Interval(max(exponent.low, 0), max(exponent.high, 0))  # A negative one gives no value.
+    if base.low >= 0:
+        return _at_corners(_capped_power, base, exponent)
+    size = _capped_power(max(-base.low, base.high), exponent.high)
+    return between(-size, size)
 
 
 def _subtract(left: Interval, right: Interval) -> Interval:
@@ -109,12 +125,14 @@ def _or(left: Interval, right: Interval) -> Interval:
     return hull([TRUE if left == EITHER else left, right])
 
 
-_INTERVALS: Algebra = {
+_INTERVALS: Algebra[Interval] = {
     "+": lambda left, right: between(left.low + right.low, left.high + right.high),
     "-": _subtract,
     "*": lambda left, right: _at_corners(_product, left, right),
     "//": _divide,
     "%": _remainder,
+    "**": _power,
+    "prime": lambda number, _unused: EITHER,
     "<": _less,
     ">": lambda left, right: _less(right, left),
     "<=": lambda left, right: _not(_less(right, left)),

@@ -44,12 +44,14 @@ def tight_bounds(tree: Tree, box: Mapping[str, Interval]) -> Interval:
     form = _worth_trying(tree)
     if form is None:
         return loose
-    least, most = form.least(box), -form.times(Fraction(-1)).least(box)
+    least = form.least(box)
+    most = -form.times(Fraction(-1)).least(box)
     return between(max(loose.low, least), min(loose.high, most))
 
 
 @lru_cache(maxsize=4096)
 def _worth_trying(tree: Tree) -> _Linear | None:
+    """Plain intervals lose nothing unless a name comes twice."""
     names = [term for term in terms(tree) if isinstance(term, str)]
     return _linear(tree) if len(set(names)) < len(names) else None
 
@@ -72,6 +74,6 @@ def _linear(tree: Tree) -> _Linear | None:
     if sign == "*":
         return left.times(right.low)
     if sign == "//" and right.low > 0:
-        rounding = _Linear({}, 1 / right.low - 1)
+        rounding = _Linear({}, low=1 / right.low - 1)  # Rounding down takes off up to (n - 1) / n.
         return left.times(1 / right.low).plus(rounding)
     return None

@@ -3,29 +3,31 @@
 import math
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from ..errors import BadInput, blaming, suggest
-from ..expressions import Tree, join, parse, plain, terms
+from ..errors import BadInput, blaming
+from ..expressions import Tree, parse, plain, terms
 from ..files import read_text
+from ..language import _, english_or, speaking
 from .conditions import Scope
+from .entries import keyed, one_of, text_of, texts_of
+from .moves import Move, read_moves
 
-MOST_BYTES, MOST_MOVES, MOST_ONCE = 64 * 1024, 200, 8
+MOST_BYTES = 64 * 1024
 KEYS = ("start", "range", "moves", "end", "mover_wins_if", "no_repeat", "counting")
 COUNTINGS = ("credited", "own_moves")
 # The catalogue's `heaps`.
 FIRST_GAME = {"start": ["S"], "range": {"S": [1, 38]}, "moves": ["+1", "+3", "*2"], "end": "a >= 39"}
 
 
-@dataclass(frozen=True)
-class Move:
-    text: str
-    when: Tree
-    to: tuple[Tree, ...]  # For each of the game's `names`.
-    guarded: str = ""  # For a short move: its long forms, each forbidden where it would change nothing.
+class Ends(NamedTuple):
+    """Of an unknown's range, inclusive."""
+
+    low: int
+    high: int | None  # None for no end.
 
 
 @dataclass(frozen=True)
@@ -35,20 +37,43 @@ class Game:
     heaps: tuple[str, ...]
     names: tuple[str, ...]
     start: tuple[Tree, ...]
-    unknowns: Mapping[str, tuple[int, int | None]]  # Inclusive. None has no upper end.
+    unknowns: Mapping[str, Ends]
     moves: tuple[Move, ...]
     end: Tree
     mover_wins_if: Tree
     counting: str
-    ending: str  # In words.
+    no_repeat: str | None
+    end_text: str
+    mover_wins_text: str
 
     @property
     def endless(self) -> set[str]:
         """The unknowns with no upper end."""
-        return {name for name, (_, high) in self.unknowns.items() if high is None}
+        return {name for name, ends in self.unknowns.items() if ends.high is None}
+
+    @property
+    def ending(self) -> str:
+        """In English, for a panel."""
+        with speaking("en"):
+            return self.describe_ending()
+
+    def describe_ending(self) -> str:
+        if self.mover_wins_if == 1:
+            text = _("It ends when {end}; whoever ends it wins.")
+        elif self.mover_wins_if == 0:
+            text = _("It ends when {end}; whoever ends it loses.")
+        else:
+            text = _("It ends when {end}; whoever ends it wins if {condition}.")
+        if self.no_repeat == "own":
+            text += " " + _("Nobody may repeat their own last move.")
+        elif self.no_repeat:
+            text += " " + _("Nobody may repeat the last move.")
+        return text.format(end=self.end_text, condition=self.mover_wins_text)
 
     def constants(self) -> list[int]:
-        trees = [self.end, self.mover_wins_if, *self.start, *(tree for it in self.moves for tree in (it.when, *it.to))]
+        trees = [self.end, self.mover_wins_if, *self.start]
+        for move in self.moves:
+            trees += [move.when, *move.to, *(move.span or ())]
         return [term for tree in trees for term in terms(tree) if isinstance(term, int)]
 
 
@@ -58,20 +83,31 @@ def read_game(path: Path) -> Game:
         try:
             return game_of(tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
-            raise BadInput(f'{error}; this is TOML, so moves and expressions go in "plain quotes"') from None
+            message = _('{error}; this is TOML, so moves and expressions go in "plain quotes"')
+            raise BadInput(message.format(error=_describe_toml_error(str(error)))) from None
         except RecursionError:
-            raise BadInput("it is nested too deeply") from None
+            raise BadInput(_("it is nested too deeply")) from None
         except BadInput:
             raise
         except ValueError:
-            raise BadInput("a number in it is too long") from None
+            raise BadInput(_("a number in it is too long")) from None
 
 
-def game_of(table: Mapping[str, Any]) -> Game:
-    table = _keyed(table, KEYS)
+def _describe_toml_error(english: str) -> str:
+    is_repeat = english.startswith(("Cannot overwrite", "Duplicate"))
+    fault = _("a key is given twice") if is_repeat else _("the syntax is wrong")
+    if place := re.search(r"line (\d+), column (\d+)", english):
+        ours = _("{fault} at line {line}, column {column}").format(fault=fault, line=place[1], column=place[2])
+    else:
+        ours = _("{fault} at the end of the file").format(fault=fault)
+    return english_or(english, ours)
+
+
+def game_of(table: Mapping[str, object]) -> Game:
+    table = keyed(table, KEYS)
     for key in ("moves", "end"):
         if key not in table:
-            raise BadInput(f"the key {key} is missing")
+            raise BadInput(_("the key {key} is missing").format(key=key))
     with blaming("range"):
         unknowns = _unknowns(table.get("range", {} if "start" in table else {"S": [1, math.inf]}))
     with blaming("start"):
@@ -79,178 +115,83 @@ def game_of(table: Mapping[str, Any]) -> Game:
     heaps = tuple("abc"[: len(start)])
     scope = Scope(heaps, list(unknowns), start)
     with blaming("no_repeat"):
-        no_repeat = _one_of(table["no_repeat"], ("opponent", "own")) if table.get("no_repeat") else None
+        no_repeat = one_of(table["no_repeat"], ("opponent", "own")) if table.get("no_repeat") else None
     with blaming("moves"):
-        names, moves = _moves(table["moves"], scope, no_repeat)
+        moves, memory = read_moves(table["moves"], scope, no_repeat)
     with blaming("counting"):
-        counting = _one_of(table.get("counting", "credited"), COUNTINGS)
-    texts, conditions = [], []
-    for key in ("end", "mover_wins_if"):
-        with blaming(key):
-            text = _text(table.get(key, True))
-            _check_not_a_total(key, plain(text))
-            texts.append(f"{' + '.join(heaps)} {text}" if plain(text).startswith(tuple("<>=!")) else text)
-            conditions.append(scope.comparison(texts[-1]))
-    ending = f"It ends when {plain(texts[0])}; whoever ends it "
-    ending += "wins." if conditions[1] == 1 else f"wins if {plain(texts[1])}." if conditions[1] else "loses."
-    ending += f" Nobody may repeat {'their own' if no_repeat == 'own' else 'the'} last move." if no_repeat else ""
-    start += (0,) * (len(names) - len(heaps))
-    return Game(heaps, names, start, unknowns, moves, conditions[0], conditions[1], counting, ending)
+        counting = one_of(table.get("counting", "credited"), COUNTINGS)
+    end, end_text = _condition(table, "end", scope)
+    mover_wins_if, mover_wins_text = _condition(table, "mover_wins_if", scope)
+    return Game(
+        heaps=heaps,
+        names=heaps + memory,
+        start=start + (0,) * len(memory),
+        unknowns=unknowns,
+        moves=moves,
+        end=end,
+        mover_wins_if=mover_wins_if,
+        counting=counting,
+        no_repeat=no_repeat,
+        end_text=end_text,
+        mover_wins_text=mover_wins_text,
+    )
 
 
-def _keyed(table: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for given, value in table.items():
-        if (key := given.lower()) not in keys:
-            raise BadInput(f"there is no key {given!r}; {suggest(given, keys)}")
-        if key in found:
-            raise BadInput(f"the key {key} is given twice")
-        found[key] = value
-    return found
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str | int):
-        raise BadInput(f"{value!r:.60} should be a whole number or an expression in quotes")
-    return str(value)
-
-
-def _one_of(value: object, words: Sequence[str]) -> str:
-    if (word := str(value).strip().lower()) not in words:
-        raise BadInput(f"it cannot be {value!r:.60}; {suggest(word, words)}")
-    return word
+def _condition(table: Mapping[str, object], key: str, scope: Scope) -> tuple[Tree, str]:
+    """A condition and its text. One that begins with a sign, as `>= 59` does, is about the total."""
+    with blaming(key):
+        text = text_of(table.get(key, True))
+        _check_not_a_total(key, plain(text))
+        if plain(text).startswith(tuple("<>=!")):
+            text = f"{' + '.join(scope.names)} {text}"
+        return scope.comparison(text), plain(text)
 
 
 def _check_not_a_total(key: str, text: str) -> None:
     """A bare number would hold always, or never. For `mover_wins_if`, 0 and 1 can only mean that."""
     if re.fullmatch(r"[-+*\d ]*\d", text) and (key == "end" or text not in ("0", "1")):
-        never = "; False is never" if text == "0" else ""
-        raise BadInput(f'{text} is a number, not a condition; write ">={text}", "<={text}" or "=={text}"{never}')
+        message = _('{number} is a number, not a condition; write ">={number}", "<={number}" or "=={number}"')
+        if text == "0":
+            message += _("; False is never")
+        raise BadInput(message.format(number=text))
 
 
-def _unknowns(table: object) -> dict[str, tuple[int, int | None]]:
+def _unknowns(table: object) -> dict[str, Ends]:
     if not isinstance(table, dict) or len(table) > 2 or len(set(map(plain, table))) < len(table):
-        raise BadInput("it names one or two unknowns, as in { S = [1, 53] }")
+        raise BadInput(_("it names one or two unknowns, as in { S = [1, 53] }"))
     unknowns = {}
     for name, ends in table.items():
-        if not name.isidentifier() or name in ("winner", "moves", "unlucky"):
-            raise BadInput(f"{name!r} cannot name an unknown; use a letter")
+        if not name.isidentifier() or name in ("winner", "moves", "unlucky"):  # Those are keys of the JSON.
+            raise BadInput(_("{name!r} cannot name an unknown; use a letter").format(name=name))
         match ends:
             case [int(low), int(high)] if low <= high:
-                unknowns[name] = low, high
+                unknowns[name] = Ends(low, high)
             case [int(low), math.inf | "inf"]:
-                unknowns[name] = low, None  # type: ignore[assignment]
+                unknowns[name] = Ends(low, None)
             case _:
-                raise BadInput(f"{name} needs [lowest, highest] in whole numbers, or inf for no end, not {ends!r:.60}")
-    return unknowns  # type: ignore[return-value]
+                message = _("{name} needs [lowest, highest] in whole numbers, or inf for no end, not {ends!r:.60}")
+                raise BadInput(message.format(name=name, ends=ends))
+    return unknowns
 
 
-def _start(entries: object, unknowns: Mapping[str, object]) -> tuple[Tree, ...]:
-    texts = [_text(it) for it in (entries if isinstance(entries, list) else [entries])]
+def _start(entries: object, unknowns: Collection[str]) -> tuple[Tree, ...]:
+    texts = texts_of(entries)
     if not unknowns and any(character.isalpha() for character in "".join(texts)):
-        raise BadInput("its unknown needs a range, as in range = { S = [1, 53] }")
+        raise BadInput(_("its unknown needs a range, as in range = { S = [1, 53] }"))
     if len(texts) == 1:
         _check_commas(texts[0])
     start = tuple(tree for text in texts for tree in parse(text, unknowns))
     if not 1 <= len(start) <= 3:
-        raise BadInput(f"a game has one to three heaps, not {len(start)}")
-    if unused := [name for name in unknowns if not any(name in terms(tree) for tree in start)]:
-        raise BadInput(f"it does not use {unused[0]}, which has a range")
+        raise BadInput(_("a game has one to three heaps, not {count}").format(count=len(start)))
+    for name in unknowns:
+        if not any(name in terms(tree) for tree in start):
+            raise BadInput(_("it does not use {name}, which has a range").format(name=name))
     return start
 
 
 def _check_commas(start: str) -> None:
     """`7 S` could be two heaps or a product."""
-    gap = r"(?<=\w)(?<!\band)(?<!\bnot)(?<!\bor)\s+(?!(?:and|or)\b)(?=\w)"
+    gap = r"(?<=\w)(?<!\band)(?<!\bnot)(?<!\bor)\s+(?!(?:and|or)\b)(?=\w)"  # Between two words, but for and, or, not.
     if re.search(gap, start):
-        heaps, product = re.sub(gap, ", ", start), re.sub(gap, "*", start)
-        raise BadInput(f"{start!r} lacks a sign; write {heaps!r} for separate heaps, or {product!r} for a product")
-
-
-def _split_moves(text: str) -> list[str]:
-    if joined := re.search(r"([-+*/^xх]+\d+)([-+*/^xх]+\d+)", text):
-        raise BadInput(
-            f'{joined[0]!r} can be read in two ways; write "{joined[1]} {joined[2]}" for two moves, '
-            f'or in a file {{ to = "a{joined[0]}" }} for one'
-        )
-    return re.findall(r"[^\d,; ][^\d,;]*\d*|\d+", text)
-
-
-def _moves(entries: object, scope: Scope, no_repeat: str | None) -> tuple[tuple[str, ...], tuple[Move, ...]]:
-    heaps = tuple(scope.names)
-    if isinstance(entries, str):
-        entries = _split_moves(plain(entries))
-    if not isinstance(entries, list) or not 1 <= len(entries) * len(heaps) <= 3 * MOST_MOVES:
-        raise BadInput(f'it is a list of 1 to {MOST_MOVES} moves, as in ["+1", "*2"]')
-    read = [_long(it, scope) if isinstance(it, dict) else (_short(it, heaps), False) for it in entries]
-    read = list(
-        {
-            (tuple((it.when, it.to) for it in ways), once and n): (ways, once) for n, (ways, once) in enumerate(read, 1)
-        }.values()
-    )
-    used = {number: f"used {number}" for number, (_, once) in enumerate(read, 1) if once}
-    if len(used) > MOST_ONCE or sum(len(ways) for ways, _ in read) > MOST_MOVES:
-        raise BadInput(f"the limit is {MOST_MOVES} moves over all heaps, {MOST_ONCE} of them with once")
-    recent = {None: [], "opponent": ["last"], "own": ["last", "last but one"]}[no_repeat]
-
-    moves = []
-    for number, (ways, once) in enumerate(read, 1):
-        guards: list[Tree] = [("==", used[number], 0)] if once else []
-        guards += [("!=", name, number) for name in recent[-1:]]
-        memory: list[Tree] = [1 if it == number else name for it, name in used.items()]
-        memory += (number, "last")[: len(recent)]
-        moves += [replace(it, when=join("and", [*guards, it.when]), to=(*it.to, *memory)) for it in ways]
-    return (*heaps, *used.values(), *recent), tuple(moves)
-
-
-def _short(entry: object, heaps: tuple[str, ...]) -> list[Move]:
-    text = re.sub("^[xх]", "*", plain(str(entry)).replace(" ", ""))
-    if not isinstance(entry, str) or not re.fullmatch(r"([-+*/]|//|/\^)[0-9]+", text):
-        raise BadInput(
-            f'{entry!r:.60} is no move; write "+1", "-3", "*2", "//4" or "/^2" in quotes, or {{ to = "a + 1" }}'
-        )
-    if re.fullmatch(r"/.0+", text):
-        raise BadInput(f"{text} divides by zero")
-    moves = []
-    for heap in heaps:
-        with blaming(text):
-            (after,) = parse(heap + text, heaps)
-        label = f"{heap}{text}" if len(heaps) > 1 else text
-        to = tuple(after if name == heap else name for name in heaps)
-        moves.append(Move(label, (">=", after, 0), to, _guarded(text, heaps)))
-    return moves
-
-
-def _guarded(short: str, heaps: tuple[str, ...]) -> str:
-    forms = []
-    for heap in heaps:
-        to = ", ".join(name + short if name == heap else name for name in heaps)
-        forms.append(f'{{ to = "{to}", when = "{heap}{short} != {heap}" }}')
-    return ", ".join(forms)
-
-
-def _long(entry: dict[str, Any], scope: Scope) -> tuple[list[Move], bool]:
-    heaps = scope.names
-    entry = _keyed(entry, ("to", "when", "once"))
-    if "to" not in entry or not isinstance(once := entry.get("once", False), bool):
-        raise BadInput('a long move is { to = "...", when = "...", once = true }, and needs its to')
-    text = ", ".join(map(_text, entry["to"] if isinstance(entry["to"], list) else [entry["to"]]))
-    with blaming("to"):
-        to = tuple(scope.expressions(text))
-        if len(to) != len(heaps):
-            raise BadInput(f"{text!r} gives {len(to)} heaps, and the game has {len(heaps)}")
-    with blaming("when"):
-        when = scope.condition(condition := _text(entry.get("when", True)))
-    label = plain(text).replace(" ", "") + (f" if {plain(condition)}" if when != 1 else "") + " once" * once
-    return [Move(label, when, to)], once
-
-
-def values_of(game: Game, text: str) -> dict[str, int]:
-    """The unknowns of one start, from `23`, `6, 23` or `S=23, K=6`."""
-    names = {plain(name): name for name in game.unknowns}
-    pairs = re.findall(r"(?:([^\W\d]\w*) ?==? ?)?(-?\d{1,100})|([^ ,;()])", plain(text))
-    given = [name or default for (name, _, _), default in zip(pairs, names, strict=False)]
-    if names and (len(pairs) != len(names) or set(given) != set(names) or any(stray for _, _, stray in pairs)):
-        example = ", ".join(f"{name}={low}" for name, (low, _) in game.unknowns.items())
-        raise BadInput(f"a start gives each unknown a number, as in {example!r}, not {text!r}")
-    return {name: int(pairs[given.index(key)][1]) for key, name in names.items()}
+        message = _("{start!r} lacks a sign; write {heaps!r} for separate heaps, or {product!r} for a product")
+        raise BadInput(message.format(start=start, heaps=re.sub(gap, ", ", start), product=re.sub(gap, "*", start)))

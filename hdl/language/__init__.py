@@ -40,6 +40,16 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return catalogue(_language.get()).ngettext(singular, plural, count)
 
 
+def english_or(english: str, translated: str) -> str:
+    """A library's own words, which it has only in English, or else ours."""
+    return english if _language.get() == "en" else translated
+
+
+def grouped(number: int) -> str:
+    """With its thousands set apart: 10,000 in English and 10 000 in Russian."""
+    return f"{number:,}".replace(",", english_or(",", " "))
+
+
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
     """All the `.po` files of a language. They are compiled here, so that no build step can leave them stale."""

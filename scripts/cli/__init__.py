@@ -29,10 +29,16 @@ def igroteka() -> None:
     """
 
 
+def _unwind_on_signals() -> None:
+    """Exits by an exception, which restores the terminal and removes temporary folders."""
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
+        number = getattr(signal, name, None)  # Windows has only the first.
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+
+
 def main() -> None:
-    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):  # Unwind, to restore the terminal and remove temporary folders.
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
+    _unwind_on_signals()
     logging.getLogger("igroteka").addHandler(Warnings())
     try:
         sys.exit(igroteka(standalone_mode=False))

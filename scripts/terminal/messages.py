@@ -18,7 +18,7 @@ FAILED, WRONG_CALL = 1, 2  # Exit statuses.
 
 def printable(text: str) -> str:
     """A user's text with nothing in it that a terminal would obey."""
-    return "".join(it if it.isprintable() or it == "\n" else repr(it)[1:-1] for it in text)
+    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
 
 
 def say(text: str) -> None:
@@ -85,11 +85,14 @@ def explain(error: Exception) -> tuple[str, int]:
 
 
 def _place_in_users_code(error: Exception) -> str:
+    """The innermost line of the traceback that is neither ours nor a library's, as the start of a message."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}:{error.lineno}: "
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib")]
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        module, path = frame.f_globals.get("__name__", ""), frame.f_code.co_filename
-        if not module.startswith("igroteka.") and Path(path).is_file() and not path.startswith(tuple(libraries)):
+        path = frame.f_code.co_filename
+        is_ours = frame.f_globals.get("__name__", "").startswith("igroteka.")
+        is_library = path.startswith(tuple(libraries))
+        if not is_ours and not is_library and Path(path).is_file():
             return f"{path}:{line}: "
     return ""

@@ -8,15 +8,17 @@ from amaranth import Cat, Module, Mux, Signal, Value
 
 from ...claims import Proof
 from ...errors import BadInput
-from ...heap_games.rules import FIRST_GAME, game_of, read_game, values_of
+from ...heap_games.rules import FIRST_GAME, game_of, read_game
+from ...heap_games.starts import values_of
 from ...panel import Machine, Panel, option
 from ...parts.players import Player, player
 from ...parts.timer import Timer
-from .judge import Judge, logic
+from .judge import Judge
+from .logic import logic
 from .panel import Outlook, heaps_panel
 from .plan import Plan
 
-STRIDE = 10
+STRIDE = 10  # How far the coarse keys turn an unknown.
 
 
 class Heaps(Machine):
@@ -43,7 +45,9 @@ class Heaps(Machine):
                 raise BadInput(f"option start must have {name} from {span[0]} to {span[-1]}")
         self.sweeps = plan.sweep is not None and self.options.table == "solved"
         if plan.sweep and self.sweeps:
-            self.longest_busy += len(plan.sweep) * prod(map(len, plan.live[:-1])) * (3 * len(game.moves) + 3)
+            positions = len(plan.sweep) * prod(map(len, plan.live[:-1]))
+            cycles_each = 3 * len(plan.game.moves) + 3  # Three states for each move, and three for the position.
+            self.longest_busy += positions * cycles_each
         return heaps_panel(plan)
 
     def elaborate(self, platform: object) -> Module:
@@ -57,20 +61,21 @@ class Heaps(Machine):
         weighing = Signal(init=sweeps)  # The move is only being tried.
         best = Signal(plan.entry)  # The class that the best move so far leaves,
         choice = Signal(range(to_start + 1))  # and its number, from 1.
-        shown = Signal(plan.entry)
+        shown = Signal(plan.entry)  # The class of the position on the panel.
         second = Signal()  # Whose move it is.
         automaton_first = Signal()
         over = Signal()
 
         begun = Value.cast(self.played).any()
-        its_turn = ~self.two_players & (second != automaton_first) & ~over
+        automatons_turn = ~self.two_players & (second != automaton_first) & ~over
+        automaton_moves = pace.done & automatons_turn
         waiting = Signal()
         retuned = self._tune(m, judge, enabled=waiting & ~begun)
 
         with m.FSM(init="place" if sweeps else "try"):
             if sweeps:
                 self._sweep(m, judge)
-            with m.State("try"):
+            with m.State("try"):  # This state and the next wait for the judge's two stages.
                 m.next = "look up"
             with m.State("look up"):
                 m.next = "weigh"
@@ -86,7 +91,7 @@ class Heaps(Machine):
             with m.State("conclude"):
                 m.d.comb += judge.store.eq(sweeping)
                 m.d.sync += [Value.cast(best).eq(0), weighing.eq(sweeping), move.eq(0)]
-                m.d.sync += over.eq(over | (choice == 0))
+                m.d.sync += over.eq(over | (choice == 0))  # With no move allowed, the game is over.
                 m.next = "wait"
                 if sweeps:
                     with m.If(sweeping):
@@ -95,7 +100,7 @@ class Heaps(Machine):
                 m.d.sync += self.foul.eq(~judge.allowed)
                 m.next = "wait"
                 with m.If(judge.allowed):
-                    m.d.sync += [it.eq(landed) for it, landed in zip(judge.position, judge.landed, strict=True)]
+                    m.d.sync += [heap.eq(landed) for heap, landed in zip(judge.position, judge.landed, strict=True)]
                     m.d.sync += [shown.eq(judge.verdict), over.eq(judge.ends), second.eq(~second)]
                     m.d.sync += [self.played.eq(move + 1), weighing.eq(1), move.eq(0), choice.eq(0)]
                     with m.If(move == to_start):
@@ -103,8 +108,11 @@ class Heaps(Machine):
                     m.next = "try"
             with m.State("wait"):
                 m.d.comb += waiting.eq(1)
-                with m.If(self.new_game | retuned | pace.done & its_turn | self.move.any() & ~over):
-                    m.d.sync += move.eq(Mux(self.new_game | retuned, to_start, Mux(its_turn, choice, self.move) - 1))
+                restart = self.new_game | retuned
+                player_moves = self.move.any() & ~over
+                chosen = Mux(automatons_turn, choice, self.move) - 1
+                with m.If(restart | automaton_moves | player_moves):
+                    m.d.sync += move.eq(Mux(restart, to_start, chosen))
                     m.next = "try"
                 with m.If(self.button & ~begun):
                     m.d.sync += automaton_first.eq(1)
@@ -114,20 +122,21 @@ class Heaps(Machine):
                     m.next = "try"
 
         drawn = (Value.cast(shown) == plan.drawn) & plan.has_draws
-        m.d.comb += [self.port(name).eq(it) for name, it in zip(plan.game.heaps, judge.position, strict=False)]
+        m.d.comb += [self.port(name).eq(heap) for name, heap in zip(plan.game.heaps, judge.position, strict=False)]
         m.d.comb += [
             judge.move.eq(move),
+            # To leave Lk is W(k+1), and to leave Wk at best is Lk.
             judge.stored.loses.eq(~best.loses),
             judge.stored.moves.eq(best.moves + best.loses),
             pace.tick.eq(self.tick),
-            pace.run.eq(waiting & its_turn),
+            pace.run.eq(waiting & automatons_turn),
             self.outlook.eq(Mux(drawn, Outlook.DRAW, shown.loses)),
             self.moves.eq(Mux(drawn, 0, shown.moves)),
             self.turn.eq(player(second, when=~over)),
             self.winner.eq(player(second ^ shown.loses, when=over)),
-            self.ready.eq(~self.busy & ~its_turn),
+            self.ready.eq(~self.busy & ~automatons_turn),
         ]
-        with m.If(~waiting | pace.done & its_turn):
+        with m.If(~waiting | automaton_moves):
             m.d.comb += self.busy.eq(1)
         return m
 
@@ -171,13 +180,12 @@ class Heaps(Machine):
         with m.If(steps.any() | retuned):
             m.d.comb += self.busy.eq(1)
         for number, (name, span) in enumerate(self.plan.unknowns.items()):
-            key, value = (
-                self.port(f"tune{number + 1}"),
-                Signal(judge.unknowns[name].shape(), init=self._first_start[name]),
-            )
+            key = self.port(f"tune{number + 1}")  # 1 to 4: one down, one up, ten down, ten up.
+            value = Signal(judge.unknowns[name].shape(), init=self._first_start[name], name=f"unknown{number + 1}")
+            at_limit = value == Mux(upwards, span[-1], span[0])
             with m.If(key.any() & enabled):
                 m.d.sync += [steps.eq(Mux(key > 2, STRIDE, 1)), upwards.eq(~key[0]), which.eq(number)]
-            with m.If(steps.any() & (which == number) & (value != Mux(upwards, span[-1], span[0]))):
+            with m.If(steps.any() & (which == number) & ~at_limit):
                 m.d.sync += value.eq(value + Mux(upwards, 1, -1))
             m.d.comb += [judge.unknowns[name].eq(value), self.port(f"start{number + 1}").eq(value)]
         return retuned
@@ -186,16 +194,15 @@ class Heaps(Machine):
         """With the solver's table preloaded: a sweep is too long to prove, so the tests read its table instead."""
         m, game = proof.m, self.plan.game
         heaps = {name: self.port(name) for name in game.heaps}
-        before = {name: proof.past(it) for name, it in heaps.items()}
+        before = {name: proof.past(heap) for name, heap in heaps.items()}
         mover, moves = proof.past(self.turn), proof.past(self.moves)
         moved = (self.turn != mover) & (mover != Player.NONE) & (Value.cast(self.played) != 0)
         shown = Cat(self.played, self.moves, self.outlook, *heaps.values())
         moved &= shown != proof.past(shown)  # The turn also ends when it is found that there is no move.
-        legal = [
-            (Value.cast(self.played) == number)
-            & Cat(it == logic(m, tree, before) for it, tree in zip(heaps.values(), move.to, strict=False)).all()
-            for number, move in enumerate(game.moves, 1)
-        ]
+        legal = []
+        for number, move in enumerate(game.moves, 1):
+            matches = [heap == logic(m, tree, before) for heap, tree in zip(heaps.values(), move.to, strict=False)]
+            legal.append((Value.cast(self.played) == number) & Cat(matches).all())
         proof.claim("every move is one of the game's", Cat(legal).any(), when=moved)
         by_itself = ~proof.since(self.move.any(), until=moved)
         proof.claim(

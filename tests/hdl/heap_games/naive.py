@@ -2,20 +2,30 @@
 
 from functools import cache
 
-MOST = 4  # Moves that it looks ahead.
+MOST = 5  # Moves that it looks ahead.
+
+
+def prime(number):
+    return number > 1 and all(number % factor for factor in range(2, number))
+
+
+@cache
+def compiled(text):
+    return compile(text.strip(), "rule", "eval")
 
 
 class Naive:
     def __init__(self, rules, most=MOST):
         self.rules, self.most = rules, most
         self.wins, self.loses = cache(self._wins), cache(self._loses)
+        self.moves = cache(self._moves)
         self.credit = rules.get("counting", "credited") == "credited"
 
-    def value(self, text, heaps):
-        return eval(text, dict(zip("abc", heaps, strict=False)))
+    def value(self, text, heaps, k=None):
+        return eval(compiled(text), dict(zip("abc", heaps, strict=False), k=k, prime=prime))
 
     def start(self, **unknowns):
-        return tuple(eval(str(it), unknowns) for it in self.rules["start"]), frozenset(), None, None
+        return tuple(eval(str(heap), unknowns) for heap in self.rules["start"]), frozenset(), None, None
 
     def over(self, state):
         return self.value(self.rules["end"], state[0])
@@ -26,29 +36,42 @@ class Naive:
     def options(self, state):
         """The state after each move of the panel, or None where it is not allowed."""
         heaps, used, last, before = state
-        banned = {"opponent": last, "own": before, None: None}[self.rules.get("no_repeat")]
+        no_repeat = self.rules.get("no_repeat")
+        banned = {"opponent": last, "own": before, None: None}[no_repeat]
         for number, move in enumerate(self.rules["moves"]):
-            if isinstance(move, str):
-                sizes = [-(-it // int(move[2:])) if "^" in move else eval(f"({it}){move}") for it in heaps]
-                found = [(*heaps[:at], it, *heaps[at + 1 :]) if it >= 0 else None for at, it in enumerate(sizes)]
-            else:
-                found = [self.value(move["to"] + ",", heaps) if self.value(move.get("when", "1"), heaps) else None]
-            spent = used | {number} if isinstance(move, dict) and move.get("once") else used
-            recent = {"opponent": (number, None), "own": (number, last), None: (None, None)}[
-                self.rules.get("no_repeat")
-            ]
-            for after in found:
-                yield (after, spent, *recent) if after and number != banned and number not in used else None
+            for k, after in self.results(move, heaps):
+                made = number, k
+                spent = used | {made} if isinstance(move, dict) and move.get("once") else used
+                recent = {"opponent": (made, None), "own": (made, last), None: (None, None)}[no_repeat]
+                yield (after, spent, *recent) if after and made != banned and made not in used else None
 
-    def moves(self, state):
+    def results(self, move, heaps):
+        """Each value of the move's `for`, and the heaps that it leaves or None."""
+        if isinstance(move, str):
+            for index, heap in enumerate(heaps):
+                size = -(-heap // int(move[2:])) if "^" in move else eval(f"({heap}){move}")
+                yield None, (*heaps[:index], size, *heaps[index + 1 :]) if size >= 0 else None
+            return
+        values = [None]
+        if "for" in move:
+            low, high = (self.value(end, heaps) for end in move["for"].removeprefix("k =").split(".."))
+            values = range(low, high + 1)
+        for k in values:
+            allowed = self.value(move.get("when", "1"), heaps, k)
+            yield k, self.value(move["to"] + ",", heaps, k) if allowed else None
+
+    def _moves(self, state):
         return list(filter(None, self.options(state)))
 
     def _wins(self, state, k):
-        return k > 0 and any(self.good(it) if self.over(it) else self.loses(it, k - 1) for it in self.moves(state))
+        return k > 0 and any(
+            self.good(after) if self.over(after) else self.loses(after, k - 1) for after in self.moves(state)
+        )
 
     def _loses(self, state, k):
         return all(
-            not self.good(it) and k >= self.credit if self.over(it) else self.wins(it, k) for it in self.moves(state)
+            not self.good(after) and k >= self.credit if self.over(after) else self.wins(after, k)
+            for after in self.moves(state)
         )
 
     def outcome(self, state):
@@ -59,5 +82,5 @@ class Naive:
         return None
 
     def unlucky(self, state):
-        replies = [reply for it in self.moves(state) if not self.over(it) for reply in self.moves(it)]
-        return any(self.good(it) if self.over(it) else not self.moves(it) for it in replies)
+        replies = [reply for after in self.moves(state) if not self.over(after) for reply in self.moves(after)]
+        return any(self.good(reply) if self.over(reply) else not self.moves(reply) for reply in replies)

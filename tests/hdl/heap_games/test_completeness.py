@@ -12,7 +12,7 @@ from igroteka.hdl.heap_games.intervals import between
 from igroteka.hdl.heap_games.linear import tight_bounds
 from igroteka.hdl.heap_games.rules import game_of
 from tests.hdl.heap_games.naive import Naive
-from tests.hdl.heap_games.test_solver import TASKS
+from tests.hdl.heap_games.test_solver import TASKS, random_for_rules
 
 SHORT = ["W1", "L1", "W2", "L2", "unlucky"]
 HALVES = [{"to": "a /^ 2, b", "when": "a > 1"}, {"to": "a, b /^ 2", "when": "b > 1"}]
@@ -128,11 +128,36 @@ def test_an_unmarked_set_has_no_more_members_in_a_far_wider_range(seed):
     assert unmarked
 
 
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(1, 12))])
+def test_an_unmarked_set_of_a_game_with_for_has_no_more_members(seed):
+    chance = random.Random(seed)
+    unmarked = 0
+    for _ in range(15):
+        rules = random_for_rules(chance)
+        answers, naive = solve(game_of(rules)), Naive(rules, most=2)
+        completeness = Completeness(answers)
+        for name in SHORT:
+            if answers.ranks.size and completeness.is_complete(name, rules["counting"]):
+                starts = [state for size in range(13, 45) if not naive.over(state := naive.start(S=size))]
+                assert not any(
+                    naive.unlucky(state) if name == "unlucky" else naive.outcome(state) == name for state in starts
+                ), rules
+                unmarked += 1
+    assert unmarked
+
+
+def test_taking_up_to_half_is_proved_complete():
+    found = shown({"range": {"S": [11, math.inf]}, "moves": [{"to": "a - k", "for": "k = 1..a // 2"}], "end": "<= 10"})
+    assert [found[name] for name in SHORT] == ["10", "1", "21", "1", "29"]
+
+
 def random_expression(chance, depth):
     if not depth:
         return chance.choice(["a", "a", "b", str(chance.randrange(-3, 6))])
     left, right = random_expression(chance, depth - 1), random_expression(chance, chance.randrange(depth))
     sign = chance.choice([*["+", "-", "*", "//"] * 3, "%", "<", "<=", ">", ">=", "==", "!=", "and", "or", "min", "max"])
+    if chance.random() < 0.1:
+        return f"(({left}) ** min(abs({right}), 5))"
     return f"{sign}({left}, {right})" if sign in ("min", "max") else f"({left} {sign} {right})"
 
 

@@ -45,7 +45,15 @@ def test_a_file_as_people_save_and_type_it(read, content):
         ('"*2"', '{ to = "a, b", wen = "1" }', "did you mean when"),
         ("a + b", "a + c", "end: 'c' means nothing here"),
         ("a + b", "a² + b", "power"),
-        ("a + b", "a ** b", "not allowed"),
+        ("a + b", "a ^ b", r"write \*\* for a power"),
+        ("a + b", "a << b", "not allowed"),
+        ('"*2"', '{ to = "a + k, b", for = "1..a" }', "for: it gives one variable"),
+        ('"*2"', '{ to = "a + k, b", for = "k = 1..2, j = 1..3" }', "for: it gives one variable"),
+        ('"*2"', '{ to = "a + k, b", for = "k = 1..inf" }', "needs an upper end"),
+        ('"*2"', '{ to = "a + k, b", for = "k = 1..k" }', "for: 'k' means nothing"),
+        ('"*2"', '{ to = "a + b, b", for = "b = 1..3" }', "'b' is taken"),
+        ('"*2"', '{ to = "S + s, b", for = "s = 1..3" }', "s and S are one name"),
+        ('"*2"', '{ to = "a + k, b", for = "k = 1..a", once = true }', "fixed ends and up to 8"),
         ("a + b", "1.5", "not allowed"),
         ("a + b", "__import__('os')", "not allowed"),
         ("a + b", "(a + b", "cannot read"),
@@ -70,7 +78,7 @@ def test_a_file_as_people_save_and_type_it(read, content):
         ('"*2"', '{ to = "a, b", when = "a == 2 or 3" }', "when: .*its own comparison"),
         ("start", "#" * 70_000, "limit of 64 KB"),
     ],
-    ids=lambda it: it[:20],
+    ids=lambda text: text[:20],
 )
 def test_a_wrong_file_names_its_key_and_cause(read, old, new, words):
     with pytest.raises(BadInput, match=f"game.toml.*({words})"):
@@ -82,6 +90,8 @@ def test_a_wrong_file_names_its_key_and_cause(read, old, new, words):
     [
         ("S", {"end": "S >= 58"}, {"end": "a >= 58"}),
         ("S", {"moves": [{"to": "2S", "when": "s < 9"}]}, {"moves": [{"to": "2*a", "when": "a < 9"}]}),
+        ("S", {"moves": [{"to": "S+2N", "for": "n ∈ 1…S"}]}, {"moves": [{"to": "a + 2*k", "for": "k = 1..a"}]}),
+        ("S", {"end": "-a**2 < 2**3**2"}, {"end": "-(a**2) < 512"}),
         ("7, S", {"end": "ab >= 81"}, {"end": "a*b >= 81"}),
         ("7; 5; S", {"end": "2abc >= 81"}, {"end": "2*(a*b*c) >= 81"}),
     ],
@@ -90,7 +100,8 @@ def test_rules_as_a_task_words_them(start, typed, meant):
     rules = {"start": start, "range": {"S": [1, 9]}, "moves": "+1", "end": ">= 9"}
     first, second = game_of(rules | typed), game_of(rules | meant)
     assert first.end == second.end
-    assert [(move.when, move.to) for move in first.moves] == [(move.when, move.to) for move in second.moves]
+    for one, other in zip(first.moves, second.moves, strict=True):
+        assert (one.when, one.to, one.span) == (other.when, other.to, other.span)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import tomllib
 
 import pytest
@@ -14,10 +15,12 @@ from igroteka.hdl.machines import Heaps
 from igroteka.hdl.machines.heaps.panel import MOVE_KEYS
 from igroteka.sim import Bench
 from tests.hdl.heap_games.naive import Naive
-from tests.hdl.heap_games.test_solver import random_rules
+from tests.hdl.heap_games.test_solver import random_for_rules, random_rules
 from tests.support import ROOT
 
-EXAMPLES = sorted((ROOT / "examples/heaps").glob("*.toml"))
+EXAMPLES = [
+    ROOT / f"examples/heaps/{name}.toml" for name in ("one_heap", "overshoot", "shrinking", "two_heaps", "squares")
+]
 
 
 def shown(bench):
@@ -27,20 +30,21 @@ def shown(bench):
 def saved(rules, folder, **options):
     def toml(value):
         if isinstance(value, dict):
-            return "{" + ", ".join(f"{key} = {toml(it)}" for key, it in value.items()) + "}"
+            return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
         return f"[{', '.join(map(toml, value))}]" if isinstance(value, list) else json.dumps(value)
 
-    (folder / "game.toml").write_text("\n".join(f"{key} = {toml(it)}" for key, it in rules.items()))
+    (folder / "game.toml").write_text("\n".join(f"{key} = {toml(item)}" for key, item in rules.items()))
     return load(str(folder / "game.toml"), {"pace": 1, **options})
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda it: it.stem)
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_the_chip_fits_and_its_own_table_is_the_solvers_at_every_position(play, path):
     machine = load(str(path))
     assert machine.sweeps and Design(machine, find_board("icestick")).build().report["logic_cells"] < 1280
     answers = solve(machine.plan.game)
     table = {
-        tuple(it): label(rank) for it, rank in zip(answers.graph.columns.T.tolist()[2:], answers.table[2:], strict=True)
+        tuple(heaps): label(rank)
+        for heaps, rank in zip(answers.graph.columns.T.tolist()[2:], answers.table[2:], strict=True)
     }
     bench, seen = play(machine), {}
     bench.type("t")
@@ -81,7 +85,7 @@ def test_random_games_with_two_players(seed, tmp_path):
     chance = random.Random(seed)
     rules = random_rules(chance, finite=True)
     if seed % 2:  # Half are such as the chip can solve.
-        rules = {**rules, "moves": [it for it in rules["moves"] if isinstance(it, str)], "no_repeat": None}
+        rules = {**rules, "moves": [move for move in rules["moves"] if isinstance(move, str)], "no_repeat": None}
         del rules["no_repeat"]
     naive, bench = Naive(rules, most=40), Bench(saved(rules, tmp_path))
     bench.type("t")
@@ -123,6 +127,51 @@ def test_the_start_stays_in_its_range_and_cannot_change_during_a_game():
     assert [(bench.type(keys), bench["a"])[1] for keys in ["", ">", ">>", "-", "<<<<"]] == [17, 27, 38, 37, 1]
     bench.type("t1+>")
     assert (bench["a"], bench["start1"]) == (2, 1)
+
+
+def play_against_the_recursion(bench, naive, chance):
+    """Every key is a foul or one of the game's moves, and the class on the panel is the recursion's."""
+    heaps = bench.machine.plan.game.heaps
+    states = [naive.start(S=bench["start1"])]
+    for _ in range(25):
+        if bench["winner"] != "none":
+            assert any(naive.over(state) or not naive.moves(state) for state in states)
+            return
+        assert shown(bench) in [naive.outcome(state) or "draw" for state in states]
+        bench.type(chance.choice(MOVE_KEYS[: len(bench.machine.plan.game.moves)]))
+        if not bench["foul"]:  # Two moves can leave the same heaps, and differ in what is remembered.
+            landed = tuple(bench[name] for name in heaps)
+            states = [after for state in states for after in naive.moves(state) if after[0] == landed]
+            assert states
+
+
+@pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(10, 80))])
+def test_random_games_with_for_and_powers(seed, tmp_path):
+    chance = random.Random(seed)
+    while True:
+        rules = random_for_rules(chance)
+        try:
+            bench = Bench(saved(rules, tmp_path))
+            break
+        except BadInput as refusal:
+            assert re.search(
+                "a chip has room|a chip has 256|the limit is 65,536|allows a move|already over", str(refusal)
+            )
+    bench.type("t")
+    naive = Naive(rules, most=40)
+    for _ in range(3):
+        play_against_the_recursion(bench, naive, chance)
+        bench.type("r+++")
+
+
+def test_a_for_move_has_a_key_for_each_value_that_is_ever_allowed(tmp_path):
+    move = {"to": "a - 2**k", "for": "k = 0..a", "when": "2**k <= a"}
+    rules = {"range": {"S": [1, 20]}, "moves": [move], "end": "a == 0"}
+    machine = saved(rules, tmp_path)
+    assert [move.text for move in machine.plan.game.moves] == ["a-1", "a-2", "a-4", "a-8", "a-16"]
+    assert machine.sweeps
+    with pytest.raises(BadInput, match="has 1,000 moves, one for each value of a for, and a chip has room for 33"):
+        saved(rules | {"range": {"S": [1, 1000]}, "moves": [{"to": "a - k", "for": "k = 1..a"}]}, tmp_path)
 
 
 def test_games_that_no_chip_can_hold(tmp_path):
