@@ -40,6 +40,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return catalogue(_language.get()).ngettext(singular, plural, count)
 
 
+def pgettext(context: str, message: str) -> str:
+    """For a word that other catalogues translate in another sense: a heap game's `first` is Петя."""
+    return catalogue(_language.get()).pgettext(context, message)
+
+
 def english_or(english: str, translated: str) -> str:
     """A library's own words, which it has only in English, or else ours."""
     return english if _language.get() == "en" else translated

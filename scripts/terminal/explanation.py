@@ -13,7 +13,7 @@ from ...hdl.heap_games.ranks import DRAW, label
 from ...hdl.heap_games.rules import Game
 from ...hdl.heap_games.starts import one_start
 from ...hdl.heap_games.strategy import MOST_PLIES, MOST_STEPS, Sequel, Step, Strategy, idle_moves
-from ...hdl.language import _
+from ...hdl.language import _, pgettext
 from .messages import printable
 from .questions import first_moves, position_text, start_text, verdict
 from .start_sets import set_name
@@ -58,7 +58,7 @@ def idle_move_notes(answers: Answers) -> Iterator[str]:
 
 def _grow(branch: Tree, steps: list[Step]) -> None:
     for step in steps:
-        mover = _("second") if step.ply % 2 else _("first")
+        mover = pgettext("player", "second") if step.ply % 2 else pgettext("player", "first")
         _grow(branch.add(f"{mover}: {_step_text(step)}"), step.replies)
 
 
@@ -81,7 +81,7 @@ def _table(answers: Answers, strategy: Strategy) -> Table:
     rows = [row for step in strategy.steps if step.sequel is not Sequel.ALSO_WINS for row in _rows(step)] or [[]]
     rank = int(answers.ranks[0])
     table = Table(box=box.SQUARE)
-    table.add_column(_("Start"), overflow="fold")
+    table.add_column(pgettext("position", "Start"), overflow="fold")
     for ply in range(max(map(len, rows))):
         heading = _("Second player, move {number}") if ply % 2 else _("First player, move {number}")
         is_winner = rank >= 0 and ply % 2 == rank % 2

@@ -10,7 +10,7 @@ from rich.text import Text
 from ...hdl.heap_games.answers import ASKED, Answers
 from ...hdl.heap_games.arrays import Array
 from ...hdl.heap_games.ranks import DRAW, UNKNOWN, label
-from ...hdl.language import _
+from ...hdl.language import _, pgettext
 
 MOST_RUNS, MOST_MAPPED, MAP_COLUMNS = 12, 1000, 20
 
@@ -20,9 +20,9 @@ def set_name(name: str) -> str:
     names = {
         "W, any depth": _("W, any depth"),
         "L, any depth": _("L, any depth"),
-        "draw": _("draw"),
-        "unknown": _("unknown"),
-        "unlucky": _("unlucky"),
+        "draw": pgettext("starts", "draw"),
+        "unknown": pgettext("starts", "unknown"),
+        "unlucky": pgettext("starts", "unlucky"),
         "unlucky, W1": _("unlucky, W1"),
         "unlucky, L2": _("unlucky, L2"),
         "unlucky, any W": _("unlucky, any W"),
@@ -46,7 +46,7 @@ def listed(values: Array, separator: str) -> str:
     """Pairs as `(5,23)`, and runs of three or more as `127-131`. A long list keeps its two ends."""
     count = values.shape[1]
     if not count:
-        return _("none")
+        return pgettext("starts", "none")
     is_pairs = len(values) > 1
     breaks = np.arange(1, count) if is_pairs else np.flatnonzero(np.diff(values[0]) != 1) + 1
     firsts, lasts = np.r_[0, breaks], np.r_[breaks, count] - 1
@@ -67,10 +67,10 @@ def listed(values: Array, separator: str) -> str:
 def table(answers: Answers, counting: str, doubtful: Container[str]) -> Table:
     names, values = varying(answers)
     total = "+".join(names)
-    figures = [_("count"), *(text.format(name=total) for text in (_("min {name}"), _("max {name}"), _("sum {name}")))]
+    figures = [pgettext("starts", "count"), _("min {name}"), _("max {name}"), _("sum {name}")]
     columns = [
-        Column(_("set"), style="bold", no_wrap=True),
-        *(Column(heading, justify="right", overflow="fold") for heading in figures),
+        Column(pgettext("starts", "set"), style="bold", no_wrap=True),
+        *(Column(heading.format(name=total), justify="right", overflow="fold") for heading in figures),
         Column(", ".join(names), overflow="fold"),
     ]
     result = Table(*columns, box=None, pad_edge=False)
