@@ -3,35 +3,23 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
-from typing import Any, Protocol, Self, cast
+from typing import Self, cast
 
 from amaranth import Fragment
 
+from ..boards.toolchain.tools import Progress
 from ..hdl.console.protocol import HOLD, RELEASE, as_keys
 from ..hdl.errors import BadInput, suggest
 from ..hdl.panel import Button, Machine, Reading
 from ..hdl.panel.controls import as_typed
 from ..hdl.parts.timer import TimeModel
 from ..hdl.writing import warn
-from .engines.engine import Progress, open_engine
-from .probing import Forced, Prober, check_cycles
+from .engines.engine import Emulator, open_engine
+from .probing import Forced, check_cycles
 from .waiting import wait_until
 from .waves.waveform import Recorder, asked_vcd
 
 LONGEST_SETTLING_MS = 3_600_000
-
-
-class Emulator(Protocol):
-    """An engine that can be seen into."""
-
-    @property
-    def prober(self) -> Prober: ...
-
-    def probe(self, name: str) -> int | str: ...
-
-    def force(self, name: str, value: Forced) -> None: ...
-
-    def step(self, cycles: int) -> None: ...
 
 
 class Bench(Mapping[str, Reading]):
@@ -60,7 +48,9 @@ class Bench(Mapping[str, Reading]):
         self.machine = machine
         self._is_real = port is not None
         self._warned: set[str] = set()
-        self._engine = open_engine(machine, engine, port, [*recorders, *filter(None, [waveform])], progress)
+        if waveform:
+            recorders = [*recorders, waveform]
+        self._engine = open_engine(machine, engine, port, recorders, progress)
         try:
             self.restart()
         except BaseException:
@@ -98,7 +88,8 @@ class Bench(Mapping[str, Reading]):
         word = self._word(control)
         if not self.machine.live_controls:
             self._engine.await_turn()
-        self._engine.press((HOLD + word if self.machine.can_be_held else word).encode())
+        keys = HOLD + word if self.machine.can_be_held else word
+        self._engine.press(keys.encode())
 
     def release(self, control: str) -> None:
         """Take the finger off a button. No time passes."""
@@ -147,7 +138,7 @@ class Bench(Mapping[str, Reading]):
         """The front panel as plain text."""
         return self.machine.panel.picture.text({name: self._engine.raw(name) for name in self})
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> Reading:
         if name not in self.machine.panel.indicators:
             raise KeyError(f"there is no indicator {name!r}; {suggest(str(name), self)}")
         return self.machine.panel.reading(name, self._engine.raw(name))
@@ -177,11 +168,13 @@ class Bench(Mapping[str, Reading]):
         buttons = {name: button for name, button in self.machine.panel.controls.items() if isinstance(button, Button)}
         if control not in buttons:
             raise BadInput(f"there is no button {control!r}; {suggest(str(control), buttons)}")
-        return as_typed(buttons[control].words[0][0])
+        word, _ = buttons[control].words[0]
+        return as_typed(word)
 
     def _settle(self) -> None:
         """Waits for as long as the machine gets anywhere: until its panel shows what it showed a round before."""
-        start, seen = self.now, set()
+        start = self.now
+        seen: set[str] = set()
         settled = self._engine.settle(self.machine.patience_ms)
         while not settled:
             screen = self.screen

@@ -20,7 +20,8 @@ class Sender:
         """The bytes follow any that are waiting, each with `gap` cycles of silence after it."""
         start = max(self._free_at, now)
         for byte in data:
-            frame, level = 1 << 9 | byte << 1, 1
+            frame = (1 << 9) | (byte << 1)  # A start bit, the byte and a stop bit, from the lowest up.
+            level = 1
             for place in range(10):
                 if frame >> place & 1 != level:
                     level ^= 1
@@ -43,20 +44,25 @@ class Sender:
 class Receiver:
     """Turns the levels of the chip's sending pin into bytes. It samples each bit in its middle."""
 
-    def __init__(self, bit: float) -> None:
+    def __init__(self, bit: float, level: int = 0) -> None:
+        """The pin is taken to be at `level` until it is heard from."""
         self._bit = bit
-        self._cycles = self._levels = np.zeros(1, np.int64)  # The edges of a byte that is not yet whole.
+        # The edges of a byte that is not yet whole, and the one before them.
+        self._cycles: Numbers = np.zeros(1, np.int64)
+        self._levels: Numbers = np.full(1, level, np.int64)
 
     def read(self, cycles: Numbers, levels: Numbers, end: int) -> bytes:
         """The bytes that are whole by cycle `end`, given the pin's levels since the last call."""
         levels = np.concatenate([self._levels, levels])
         edges = np.flatnonzero(np.diff(levels, prepend=-1))
-        cycles, levels = np.concatenate([self._cycles, cycles])[edges], levels[edges]
+        cycles = np.concatenate([self._cycles, cycles])[edges]
+        levels = levels[edges]
         falls = np.flatnonzero(levels[1:] == 0) + 1
         stops = cycles[falls] + 9.5 * self._bit
         following = np.searchsorted(cycles[falls], stops).tolist()  # For each fall, the first after its frame.
         whole = np.searchsorted(stops, end).item()
 
+        # A fall within a frame is data, so go from one start bit to the next.
         starts, fall = [], 0
         while fall < whole:
             starts.append(fall)

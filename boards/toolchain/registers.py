@@ -4,42 +4,70 @@ An iCE40 flip-flop starts at 0, so one that should start at 1 is stored inverted
 an inverter, which is merged away. A snapshot from before that merge says where each bit went.
 """
 
-from collections.abc import Mapping
-from typing import Any
+from typing import TypedDict
+
+from ..yosys_json import Net, YosysCell, YosysModule
 
 MARK = "setattr -set register 1 t:$dff %x:+[Q] t:$dff %d"
 SNAPSHOT = "rename -enumerate -pattern flop% t:SB_DFF* %x:+[Q] w:* %i; json -o snapshot.json w:* t:$_NOT_"
 
 
-def find_registers(top: Mapping[str, Any], before: Mapping[str, Any]) -> dict[str, object]:
-    """The source's registers in `top`, a module of Yosys's JSON. `before` is its snapshot.
+class KeptRegister(TypedDict):
+    """A register of the source, as flip-flops hold it."""
 
-    Each has `bits`, the mask of those that are `inverted`, and `words` if it holds an enum. A bit
-    that was optimised away is "x".
-    """
+    bits: list[Net]  # One that was optimised away is "x".
+    inverted: int  # A mask of those that are stored so.
+    words: dict[str, str]  # By their values in decimal, if it holds an enum.
+
+
+class _Wire(TypedDict):
+    bits: list[Net]
+    attributes: dict[str, str]
+
+
+class Snapshot(TypedDict):
+    """All the wires, and of the cells only the inverters."""
+
+    netnames: dict[str, _Wire]
+    cells: dict[str, YosysCell]
+
+
+def find_registers(top: YosysModule, before: Snapshot) -> dict[str, KeptRegister]:
+    """The source's registers in `top`, by name."""
     flops = {cell["connections"]["Q"][0] for cell in top["cells"].values() if "DFF" in cell["type"]}
-    inverters = {it["connections"]["Y"][0]: it["connections"]["A"][0] for it in before["cells"].values()}
-    now: dict[Any, Any] = {"0": "0", "1": "1"}
-    aliases: dict[tuple[str, str], str] = {}
+    inverter_inputs = {cell["connections"]["Y"][0]: cell["connections"]["A"][0] for cell in before["cells"].values()}
+    renumbered: dict[Net, Net] = {"0": "0", "1": "1"}
+    plain_names: dict[tuple[str, tuple[Net, ...]], str] = {}
     for name, wire in before["netnames"].items():
-        survivor = top["netnames"].get(name, {"bits": []})
-        now |= {old: new for old, new in zip(wire["bits"], survivor["bits"], strict=False) if new in flops}
+        if survivor := top["netnames"].get(name):
+            pairs = zip(wire["bits"], survivor["bits"], strict=False)
+            renumbered |= {old: new for old, new in pairs if new in flops}
         if "$" not in name:
-            aliases[name.rpartition(".")[0], str(wire["bits"])] = name
+            plain_names[_place(name, wire)] = name
 
-    registers: dict[str, object] = {}
+    registers: dict[str, KeptRegister] = {}
     for name, wire in before["netnames"].items():
-        bits = [now.get(inverters.get(bit, bit), "x") for bit in wire["bits"]]
-        if "register" in wire["attributes"] and flops.intersection(bits):
-            if "$" in name:  # Amaranth named it after a port that it feeds.
-                name = aliases.get((name.rpartition(".")[0], str(wire["bits"])), name)
-            registers[name] = {
-                "bits": bits,
-                "inverted": sum((bit in inverters) << place for place, bit in enumerate(wire["bits"])),
-                "words": {
-                    int(key.removeprefix("enum_value_"), 2): word.lstrip("\\").lower()
-                    for key, word in wire["attributes"].items()
-                    if key.startswith("enum_value_")
-                },
-            }
+        bits = [renumbered.get(inverter_inputs.get(bit, bit), "x") for bit in wire["bits"]]
+        if "register" not in wire["attributes"] or flops.isdisjoint(bits):
+            continue
+        if "$" in name:  # Amaranth named it after a port that it feeds.
+            name = plain_names.get(_place(name, wire), name)
+        inverted = sum(1 << place for place, bit in enumerate(wire["bits"]) if bit in inverter_inputs)
+        registers[name] = {"bits": bits, "inverted": inverted, "words": _words(wire)}
     return registers
+
+
+def _place(name: str, wire: _Wire) -> tuple[str, tuple[Net, ...]]:
+    """Its scope and its nets, which all of one module's names for a signal share."""
+    scope, _, _ = name.rpartition(".")
+    return scope, tuple(wire["bits"])
+
+
+def _words(wire: _Wire) -> dict[str, str]:
+    """Amaranth gives each member of an enum as an attribute, such as `enum_value_01`."""
+    prefix = "enum_value_"
+    return {
+        str(int(key.removeprefix(prefix), 2)): word.lstrip("\\").lower()
+        for key, word in wire["attributes"].items()
+        if key.startswith(prefix)
+    }

@@ -19,6 +19,7 @@ from ...hdl.parts.timer import CYCLES_PER_MS
 
 SILENCE_MS = 2000  # A console that is working says something sooner than this.
 BATCH = QUEUE_DEPTH // 2  # Commands that are sent at a time.
+MOST_UNREAD = 2**16  # Bytes. No screen is longer, so the rest is noise.
 _START, _END = FRAME_START.encode(), FRAME_END.encode()
 _CODES = re.compile(r"\x1b\[[0-9?]*[A-Za-z]|\r")
 
@@ -91,27 +92,34 @@ class ConsoleEngine:
             keys = bytes([Command.FREE, Command.SHOW]) + keys
         if keys:
             self._line.write(keys)
-            self._asked_at = self._line.clock_ms() if self._asked_at is None else self._asked_at
+            self._expect_screen()
         self.now += ms
         frames, found, self._unread = (self._unread + self._line.drain(ms)).rpartition(_END)
-        self._unread = self._unread[-(2**16) :]
+        self._unread = self._unread[-MOST_UNREAD:]
         if found:
             try:
                 raws = self._read(frames)
             except Failure:  # Torn by a change while it was printed, so another follows.
-                self._asked_at = self._line.clock_ms() if self._asked_at is None else self._asked_at
-                if self._line.clock_ms() - self._asked_at > self._silence_ms / 2:
+                self._expect_screen()
+                if self._overdue_ms() > self._silence_ms / 2:
                     raise
                 self._line.write(bytes([Command.SHOW]))
             else:
                 self._asked_at = None
                 return raws
-        if self._asked_at is not None and self._line.clock_ms() - self._asked_at > self._silence_ms:
+        if self._overdue_ms() > self._silence_ms:
             raise self._no_answer()
         return None
 
     def close(self) -> None:
         self._line.close()
+
+    def _expect_screen(self) -> None:
+        if self._asked_at is None:
+            self._asked_at = self._line.clock_ms()
+
+    def _overdue_ms(self) -> float:
+        return 0 if self._asked_at is None else self._line.clock_ms() - self._asked_at
 
     def _repeat(self, command: Command, times: int) -> bytes:
         """For a command that is answered by one mark."""
@@ -136,7 +144,9 @@ class ConsoleEngine:
         asked = heard = self._line.clock_ms()
         while not complete(answer):
             more, now = self._line.read(), self._line.clock_ms()
-            answer, heard = answer + more, now if more else heard
+            if more:
+                answer += more
+                heard = now
             if now - heard > self._silence_ms or now - asked > self._longest_ms:
                 raise self._no_answer()
         return answer

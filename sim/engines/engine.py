@@ -1,21 +1,24 @@
 """What a `Bench` and the terminal view need from whatever runs the machine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
+from ...boards.toolchain.tools import Progress, quietly
 from ...hdl.checks import checked, refusing_quietly
 from ...hdl.errors import BadInput, suggest
 from ...hdl.panel import Machine, Raw
+from ..probing import Forced, Prober
 from ..waves.waveform import Recorder
 
-Progress = Callable[[str], None]
 ENGINES = ("rtl", "gates")
 
 
 class Engine(Protocol):
     """A script calls `restart`, and then the rest. Live play calls `run` alone."""
 
-    now: int  # Milliseconds of the machine's time since `restart`.
+    @property
+    def now(self) -> int:
+        """Milliseconds of the machine's time since `restart`."""
 
     def restart(self) -> None:
         """Start as at power-on, with time held."""
@@ -40,13 +43,30 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
+class Emulator(Engine, Protocol):
+    """An engine that can be seen into, as a real board cannot."""
+
+    @property
+    def prober(self) -> Prober: ...
+
+    def probe(self, name: str) -> int | str: ...
+
+    def force(self, name: str, value: Forced) -> None: ...
+
+    def step(self, cycles: int) -> None: ...
+
+
+def check_engine(name: str) -> None:
+    if name not in ENGINES:
+        raise BadInput(f"there is no engine {name!r}; {suggest(name, ENGINES)}")
+
+
 @refusing_quietly()
 def open_engine(
     machine: Machine, name: str, port: str | None, recorders: Sequence[Recorder], progress: Progress | None
 ) -> Engine:
     """Each engine's libraries are imported only when it is used."""
-    if name not in ENGINES:
-        raise BadInput(f"there is no engine {name!r}; {suggest(name, ENGINES)}")
+    check_engine(name)
     if port is not None:
         if recorders or name != "rtl":
             raise BadInput("a port is a real board: it takes no engine and cannot record waveforms")
@@ -54,7 +74,6 @@ def open_engine(
 
         return SerialEngine(machine, port)
     if name == "gates":
-        from ...boards.toolchain.tools import quietly
         from .gates import GatesEngine
 
         engine = GatesEngine(checked(machine), recorders, progress or quietly)

@@ -8,8 +8,11 @@ from ...boards.toolchain.tools import Progress
 from ...hdl.console.protocol import TICKED, Command
 from ...hdl.panel import Machine, Raw
 from ..compiler.ice40 import read_cells
+from ..compiler.nodes import Node
 from ..probing import Forced, Prober
-from ..waves.gate_traces import GateTracer
+from ..probing.flip_flops import FlipFlops
+from ..waves.gate_traces import gate_entries
+from ..waves.traces import Tracer
 from ..waves.waveform import Recorder
 from .driver import ConsoleEngine
 from .pins import PinChip, PinLine
@@ -23,9 +26,15 @@ class GatesEngine(ConsoleEngine):
         design = Design(machine, find_board("icestick"), progress)
         module = design.netlist()
         cells = read_cells(module, {CLOCK: design.clock_hz})
-        self._tracer = GateTracer(machine, module, cells, recorders) if recorders else None
-        chip = PinChip(cells.netlist, probed=True)
-        self._machine, self._chip, self._registers, self._nets = machine, chip.chip, module["registers"], cells.nets
+        self._machine = machine
+        self._flip_flops = FlipFlops(module["registers"], cells.nets)
+        traced: dict[str, Node] = {}
+        self._tracer = tracer = Tracer(traced, recorders, cuts_bursts=True) if recorders else None
+        if tracer:
+            for entry in gate_entries(machine, cells.netlist, self._flip_flops):
+                tracer.watch(entry)
+        chip = PinChip(cells.netlist, probed=True, traced=traced)
+        self._chip = chip.chip
         self._prober: Prober | None = None
         self._answered = 0  # How many of the bytes written the machine is known to have answered.
         self._cycles_per_ms = design.clock_hz // 1000
@@ -33,9 +42,9 @@ class GatesEngine(ConsoleEngine):
         self._until_tick = self._cycles_per_ms // 2
         self._pins = PinLine(chip, RX, TX, design.clock_hz, machine.baud)
         super().__init__(machine, self._pins)
-        if self._tracer:
-            self._tracer.start(chip.inputs, chip.outputs, design.clock_hz)
-            self._pins.watch = self._tracer.record
+        if tracer:
+            tracer.start(self._chip)
+            self._pins.watch = lambda start, _stimulus, log: tracer.record(log, start)
 
     def restart(self) -> None:
         if self._prober:
@@ -49,7 +58,8 @@ class GatesEngine(ConsoleEngine):
     @property
     def prober(self) -> Prober:
         if not self._prober:
-            self._prober = Prober(self._chip, *surviving_signals(self._machine, self._registers, self._nets))
+            signals, lost = surviving_signals(self._machine, self._flip_flops)
+            self._prober = Prober(self._chip, signals, lambda: lost)
         return self._prober
 
     def probe(self, name: str) -> int | str:

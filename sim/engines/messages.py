@@ -8,7 +8,7 @@ from ..compiler.chip import Chip
 from ..compiler.source import Message
 
 
-class Listener:
+class MessageListener:
     """The chip must stop on each message's `count`, and `listen` be called after each run."""
 
     def __init__(self, messages: list[Message], chip: Chip) -> None:

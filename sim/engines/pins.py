@@ -1,6 +1,6 @@
 """An emulated chip as seen at its pins, and the serial line to it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
@@ -29,33 +29,41 @@ class Pins(Protocol):
 
 
 def words(things: Sequence[T]) -> list[list[T]]:
-    return [list(things[at : at + WORD]) for at in range(0, len(things), WORD)]
+    return [list(things[start : start + WORD]) for start in range(0, len(things), WORD)]
 
 
-def packed(netlist: Netlist) -> Netlist:
-    """With its one-bit inputs and outputs gathered into words, which are named by their numbers."""
+def packed(netlist: Netlist, traced: Mapping[str, Node] = {}) -> Netlist:
+    """With its one-bit inputs and outputs gathered into words, which are named by their numbers.
+
+    The `traced` nodes are further outputs, after those.
+    """
     inputs: dict[str, Register] = {}
     places: dict[Node, Node] = {}
-    for pins in words(list(netlist.inputs.values())):
-        word = inputs[str(len(inputs))] = Register(len(pins))
-        places |= {pin: bits(word, at, 1) for at, pin in enumerate(pins)}
-    netlist = connect_wires(netlist).substitute(places)
-    outputs = {str(number): concat(pins) for number, pins in enumerate(words(list(netlist.outputs.values())))}
+    for number, pins in enumerate(words(list(netlist.inputs.values()))):
+        word = inputs[str(number)] = Register(len(pins))
+        places |= {pin: bits(word, place, 1) for place, pin in enumerate(pins)}
+    pin_names = list(netlist.outputs)
+    netlist = connect_wires(replace(netlist, outputs={**netlist.outputs, **traced})).substitute(places)
+    levels = [netlist.outputs[name] for name in pin_names]
+    outputs = {str(number): concat(pins) for number, pins in enumerate(words(levels))}
+    outputs |= {name: netlist.outputs[name] for name in traced}
     return replace(netlist, inputs=inputs, outputs=outputs)
 
 
 class PinChip:
     """A netlist whose inputs and outputs are single bits, as `Pins`."""
 
-    def __init__(self, netlist: Netlist, *, probed: bool = False) -> None:
+    def __init__(self, netlist: Netlist, *, probed: bool = False, traced: Mapping[str, Node] = {}) -> None:
         self.inputs, self.outputs = list(netlist.inputs), list(netlist.outputs)
-        self.chip = ReplayingChip(packed(netlist))
+        self.chip = ReplayingChip(packed(netlist, traced))
         if not probed:
             self.chip.forget()
 
     def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
         log = self.chip.run(cycles, (event for event in stimulus if event[1] < len(self.chip.inputs)))
-        return log[np.lexsort((log[:, 1], log[:, 0]))] if len(self.outputs) > WORD else log
+        if len(self.outputs) <= WORD:
+            return log
+        return log[np.lexsort((log[:, 1], log[:, 0]))]  # Within a cycle, by word.
 
 
 class PinLine:
@@ -65,7 +73,8 @@ class PinLine:
 
     def __init__(self, chip: Pins, rx: str, tx: str, clock_hz: int, baud: int) -> None:
         self._chip, self._cycles_per_ms = chip, clock_hz // 1000
-        self._sender, self._receiver = Sender(clock_hz / baud), Receiver(clock_hz / baud)
+        self._sender = Sender(clock_hz / baud)
+        self._receiver = Receiver(clock_hz / baud, level=1)  # A traced chip does not log a pin that starts high.
         self._rx, self._tx = divmod(chip.inputs.index(rx), WORD), divmod(chip.outputs.index(tx), WORD)
         self.cycle = 0
         self.written = 0  # Bytes.
@@ -80,8 +89,7 @@ class PinLine:
 
     def drive(self, pin: str, level: int) -> None:
         """Set one of the other inputs."""
-        word, bit = divmod(self._chip.inputs.index(pin), WORD)
-        self._levels[word] = self._levels[word] & ~(1 << bit) | level << bit
+        self._set_level(*divmod(self._chip.inputs.index(pin), WORD), level)
 
     def read(self) -> bytes:
         return self.drain(4)
@@ -95,7 +103,7 @@ class PinLine:
         stimulus = [(0, word, levels) for word, levels in enumerate(self._levels)]
         word, bit = self._rx
         for cycle, level in self._sender.edges_before(end):
-            self._levels[word] = self._levels[word] & ~(1 << bit) | level << bit
+            self._set_level(word, bit, level)
             stimulus.append((cycle - start, word, self._levels[word]))
         events = self._chip.run(end - start, stimulus)
         if self.watch:
@@ -110,3 +118,7 @@ class PinLine:
 
     def close(self) -> None:
         pass
+
+    def _set_level(self, word: int, bit: int, level: int) -> None:
+        others = self._levels[word] & ~(1 << bit)
+        self._levels[word] = others | (level << bit)

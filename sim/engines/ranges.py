@@ -1,20 +1,16 @@
 """Catches a value out of range on the `gates` engine."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, cast
 
 from amaranth.hdl import AlreadyElaborated
 
 from ...hdl.panel import Grid, Machine, Raw
-from ..probing import Forced
-from .engine import Engine
+from ..probing import Forced, Prober
+from .engine import Emulator
 from .rtl import RtlEngine
 
-if TYPE_CHECKING:
-    from ..bench import Emulator
 
-
-def with_ranges_checked(engine: Engine, machine: Machine) -> Engine:
+def with_ranges_checked(engine: Emulator, machine: Machine) -> Emulator:
     cells = (shown.cell if isinstance(shown, Grid) else shown for shown in machine.panel.outputs.values())
     if any(cell.has_spare_values for cell in cells):
         with suppress(AlreadyElaborated):  # A machine that can be elaborated only once can have no twin.
@@ -28,13 +24,23 @@ class Twinned:
     The chip cannot tell: its console prints some legal value instead, and synthesis may drop the bits that differ.
     """
 
-    def __init__(self, engine: Engine, machine: Machine) -> None:
+    def __init__(self, engine: Emulator, machine: Machine) -> None:
         self._engine, self._twin = engine, RtlEngine(machine, [])
         self._names = list(machine.panel.outputs)
 
-    def __getattr__(self, name: str) -> Any:
-        """What only looks at the machine is the engine's alone."""
-        return getattr(self._engine, name)
+    @property
+    def now(self) -> int:
+        return self._engine.now
+
+    @property
+    def prober(self) -> Prober:
+        return self._engine.prober
+
+    def probe(self, name: str) -> int | str:
+        return self._engine.probe(name)
+
+    def close(self) -> None:
+        self._engine.close()
 
     def restart(self) -> None:
         self._twin.restart()
@@ -57,12 +63,12 @@ class Twinned:
         self._engine.wait(ms)
 
     def force(self, name: str, value: Forced) -> None:
-        cast("Emulator", self._engine).force(name, value)  # First, because it refuses more.
+        self._engine.force(name, value)  # First, because it refuses more.
         self._twin.force(name, value)
 
     def step(self, cycles: int) -> None:
         self._twin.step(cycles)
-        cast("Emulator", self._engine).step(cycles)
+        self._engine.step(cycles)
 
     def raw(self, name: str) -> Raw:
         for shown in self._names:  # One wrong value may spoil the whole screen.

@@ -12,16 +12,17 @@ from ...hdl.errors import Failure
 from ...hdl.panel import Grid, Machine, Raw, Scalar
 from ...hdl.parts.timer import CYCLES_PER_MS
 from ..compiler.chip import Event, Log
-from ..compiler.source import read_amaranth
+from ..compiler.source import SourceDesign, read_amaranth
 from ..probing import Forced, Prober, ReplayingChip
+from ..waves.machine_signals import MACHINE, own_ports
 from ..waves.machine_traces import MachineTracer, panel_ports
 from ..waves.waveform import Recorder
-from .messages import Listener
+from .messages import MessageListener
 from .rig import Goal, Rig
-from .signals import machine_signals, own_ports
+from .signals import machine_signals
 
 SHORTEST_CALL = 2**22  # Cycles. A request is given this many at a time, and must get further in each.
-SCOPE = ("kiosk", "cabinet", "machine")
+SCOPE = ("kiosk", "cabinet", MACHINE)
 SPARE_TICKS = 3  # That a step may meet besides its whole milliseconds: under way, overdue, and in the remainder.
 LOOK_CYCLES = CYCLES_PER_MS // 2  # A console is read this much later at least, so a pipeline has drained by then.
 
@@ -29,32 +30,19 @@ LOOK_CYCLES = CYCLES_PER_MS // 2  # A console is read this much later at least, 
 class RtlEngine:
     def __init__(self, machine: Machine, recorders: Sequence[Recorder]) -> None:
         self._machine = machine
-        rig = Rig(machine)
-        ports = {name: getattr(rig, name) for name in rig.signature.members} | panel_ports(
-            machine, controls=bool(recorders)
-        )
-        probed = own_ports(machine)
-        self._design = design = read_amaranth(rig, ports | probed, {"clk": 1000 * CYCLES_PER_MS})
-        for name in probed:  # They are there to be named, and must cost nothing.
-            design.netlist.inputs.pop(name, None)
-            design.netlist.outputs.pop(name, None)
-        design.netlist.inputs.pop("rst", None)  # So it is low for good. A restart restores the power-on state instead.
-        for name, register in design.netlist.inputs.items():  # An indicator that nothing drives is an input.
-            if name.startswith("panel."):
-                design.netlist.outputs.setdefault(name, register)
+        self._design = design = _read_rig(machine, is_traced=bool(recorders))
         self._tracer = MachineTracer(machine, design, SCOPE, recorders) if recorders else None
         self._grids = {name: grid for name, grid in machine.panel.indicators.items() if isinstance(grid, Grid)}
-        self._traces_grids = bool(recorders and self._grids)
-        stops = ["finished", *(message.count for message in design.messages), *["moment"] * self._traces_grids]
+        stops = ["finished", *(message.count for message in design.messages)]
         self._chip = chip = ReplayingChip(design.netlist, stop_on=stops)
-        self._listener = Listener(design.messages, chip)
+        self._listener = MessageListener(design.messages, chip)
         self._input = {name: number for number, name in enumerate(chip.inputs)}
         self._prober: Prober | None = None
         self._cycle = 0  # On the waveform's clock, which runs on through a restart.
         self._raws: dict[str, Raw] = {}  # Those read since the last cycle.
         self._backlog = b""  # In live play, the keys for which the queue has had no room.
-        self._queued = 0
-        self._shown = -1
+        self._queued = 0  # The keys that may still be in it.
+        self._has_shown = False
         self.now = 0
         if self._tracer:
             self._tracer.start(chip)
@@ -88,7 +76,8 @@ class RtlEngine:
 
     @property
     def prober(self) -> Prober:
-        self._prober = self._prober or Prober(self._chip, machine_signals(self._machine, self._design, SCOPE))
+        if not self._prober:
+            self._prober = Prober(self._chip, machine_signals(self._machine, self._design, SCOPE))
         return self._prober
 
     def probe(self, name: str) -> int | str:
@@ -99,9 +88,6 @@ class RtlEngine:
         self._raws.clear()
         if self._tracer:
             self._tracer.record_all(self._cycle)
-            if self._traces_grids:
-                self._look(with_grids=True)
-                self._tracer.record_grids(self._cycle, self._raws)
 
     def step(self, cycles: int) -> None:
         self._chip.set("goal", Goal.DEADLINE)
@@ -114,27 +100,27 @@ class RtlEngine:
         if name not in self._raws:
             self._look(with_grids=name in self._grids)
         indicator, raw = self._machine.panel.indicators[name], self._raws[name]
-        if isinstance(indicator, Grid):
-            _check(name, indicator.cell, set().union(*raw))  # type: ignore[misc]
-        else:
-            _check(name, indicator, [raw])  # type: ignore[list-item]
+        scalar = indicator.cell if isinstance(indicator, Grid) else indicator
+        _check(name, scalar, set().union(*raw) if isinstance(raw, list) else [raw])
         return raw
 
     def run(self, keys: bytes, ms: int) -> dict[str, Raw] | None:
         self._chip.forget()
-        self._queued = 0 if self._chip.get("drained") else self._queued
+        if self._chip.get("drained"):
+            self._queued = 0
         self._backlog += keys
         room = QUEUE_DEPTH - self._queued
         keys, self._backlog = self._backlog[:room], self._backlog[room:]
         self._queued += len(keys)
-        stimulus, end = self._typing(keys), self._cycle + max(ms * CYCLES_PER_MS, len(keys) + 1)
-        moment, has_moved = self._chip.outputs.index("moment"), self._shown < 0
-        for log in self._advance_until(end, stimulus):
+        end = self._cycle + max(ms * CYCLES_PER_MS, len(keys) + 1)
+        moment = self._chip.outputs.index("moment")
+        has_moved = not self._has_shown
+        for log in self._advance_until(end, self._typing(keys)):
             has_moved = has_moved or moment in log[:, 1]
         self.now += ms
         if not has_moved:
             return None
-        self._shown = self.now
+        self._has_shown = True
         self._look(with_grids=True)
         return {name: self.raw(name) for name in self._machine.panel.indicators}
 
@@ -144,6 +130,7 @@ class RtlEngine:
             tracer.close(self._cycle + CYCLES_PER_MS)  # So that a viewer shows the last values.
 
     def _typing(self, keys: bytes) -> list[Event]:
+        """A key in each cycle."""
         key, pressed = self._input["key"], self._input["pressed"]
         events = [(cycle, key, byte) for cycle, byte in enumerate(keys)]
         return [(0, pressed, 1), *events, (len(keys), pressed, 0)] if keys else []
@@ -187,9 +174,6 @@ class RtlEngine:
         self._cycle += self._chip.cycle - first
         if self._tracer:
             self._tracer.record(log, start)
-            if self._traces_grids and self._chip.outputs.index("moment") in log[:, 1]:
-                self._look(with_grids=True)
-                self._tracer.record_grids(self._cycle, self._raws)
         self._listener.listen()
         return log
 
@@ -202,7 +186,8 @@ class RtlEngine:
             chip.run(LOOK_CYCLES)
             for name, indicator in panel.indicators.items():
                 if not isinstance(indicator, Grid):
-                    self._raws[name] = int(_signed(np.array(chip.get(f"panel.{name}")), self._machine.port(name)))
+                    level = np.array(chip.get(f"panel.{name}"))
+                    self._raws[name] = int(_signed(level, self._machine.port(name)))
                 elif with_grids:
                     self._raws[name] = self._read_grid(name, indicator)
 
@@ -216,17 +201,39 @@ class RtlEngine:
         first = chip.get(f"panel.{name}.cell")
         log = chip.run(cells, stimulus)
         changes = log[log[:, 1] == chip.outputs.index(f"panel.{name}.cell")]
-        values = np.append(first, changes[:, 2])[np.searchsorted(changes[:, 0], np.arange(cells), side="right")]
+        changes_so_far = np.searchsorted(changes[:, 0], np.arange(cells), side="right")
+        values = np.append(first, changes[:, 2])[changes_so_far]
         return _signed(values, self._machine.port(name).cell).reshape(grid.rows, grid.columns).tolist()
 
 
+def _read_rig(machine: Machine, *, is_traced: bool) -> SourceDesign:
+    rig = Rig(machine)
+    rig_ports = {name: getattr(rig, name) for name in rig.signature.members}
+    named_ports = own_ports(machine)
+    ports = rig_ports | panel_ports(machine, controls=is_traced) | named_ports
+    design = read_amaranth(rig, ports, {"clk": 1000 * CYCLES_PER_MS})
+    netlist = design.netlist
+    for name in named_ports:  # They are there to be named, and must cost nothing.
+        netlist.inputs.pop(name, None)
+        netlist.outputs.pop(name, None)
+    netlist.inputs.pop("rst", None)  # So it is low for good. A restart restores the power-on state instead.
+    for name, register in netlist.inputs.items():  # An indicator that nothing drives is an input.
+        if name.startswith("panel."):
+            netlist.outputs.setdefault(name, register)
+    return design
+
+
 def _after(stimulus: Sequence[Event], cycles: int) -> list[Event]:
+    """What is left of it after so many cycles."""
     return [(cycle - cycles, port, value) for cycle, port, value in stimulus if cycle >= cycles]
 
 
 def _signed(values: NDArray[np.int64], port: Value) -> NDArray[np.int64]:
     shape = Value.cast(port).shape()
-    return values - (values >> shape.width - 1 << shape.width) if shape.signed else values
+    if not shape.signed:
+        return values
+    sign = 1 << (shape.width - 1)
+    return np.where(values & sign, values | -sign, values)
 
 
 def _check(name: str, indicator: Scalar, raws: Iterable[int]) -> None:

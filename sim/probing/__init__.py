@@ -6,5 +6,6 @@ The first probe or force compiles the design again with `instruments`, and `hist
 
 from .history import ReplayingChip
 from .prober import Forced, Prober, Signals, check_cycles, named_signals
+from .wiring import SignalPath
 
-__all__ = ["Forced", "Prober", "ReplayingChip", "Signals", "check_cycles", "named_signals"]
+__all__ = ["Forced", "Prober", "ReplayingChip", "SignalPath", "Signals", "check_cycles", "named_signals"]

@@ -1,6 +1,6 @@
 """`signals`, `probe` and `force`, for any engine."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from enum import Enum
 from functools import cached_property
@@ -11,7 +11,7 @@ from ..compiler.nodes import Register
 from ..compiler.source import SourceSignal
 from .history import ReplayingChip
 from .instruments import Instruments
-from .wiring import Tap, taps_of
+from .wiring import SignalPath, Tap, taps_of
 
 Signals = Mapping[str, SourceSignal]
 Forced = int | str | Enum | None
@@ -20,9 +20,9 @@ MOST_HINTS = 5
 
 
 class Prober:
-    """`signals` are nodes of the chip's netlist. `lost` are the names of those that synthesis has removed."""
+    """`signals` are nodes of the chip's netlist. `lost` gives the source's names that synthesis may have removed."""
 
-    def __init__(self, chip: ReplayingChip, signals: Signals, lost: Collection[str] = ()) -> None:
+    def __init__(self, chip: ReplayingChip, signals: Signals, lost: Callable[[], Collection[str]] = tuple) -> None:
         self._chip, self._signals, self._lost = chip, signals, lost
         self._registers = {update.register for update in chip.netlist.updates}
         self._stuck: dict[Bit, bool] = {}
@@ -84,14 +84,14 @@ class Prober:
     def _signal(self, name: str) -> SourceSignal:
         if isinstance(name, str) and name in self._signals:
             return self._signals[name]
-        if isinstance(name, str) and name in self._lost:
+        if isinstance(name, str) and name in self._lost():
             raise BadInput(f"{name} did not survive synthesis as a register; the rtl engine has every signal")
         nearest = _nearest(str(name), self.names)
         cure = f"the nearest are {', '.join(nearest)}" if nearest else "the design has none with a name"
         raise BadInput(f"there is no signal {name!r}; {cure}")
 
 
-def named_signals(signals: Mapping[tuple[str, ...], SourceSignal]) -> dict[str, SourceSignal]:
+def named_signals(signals: Mapping[SignalPath, SourceSignal]) -> dict[str, SourceSignal]:
     """By dotted paths. Amaranth numbers a name that is taken, as `left$7`; those that only repeat are left out."""
     plain = {signal.node for path, signal in signals.items() if "$" not in path[-1]}
     return {
@@ -123,7 +123,7 @@ def _raw(name: str, signal: SourceSignal, value: object) -> int:
         if value.casefold() not in raws:
             raise BadInput(f"{name} has no state {value!r}; {suggest(value, words.values())}")
         return raws[value.casefold()]
-    least = -(1 << node.width - 1) if signed else 0
+    least = -(2 ** (node.width - 1)) if signed else 0
     most = least + node.ones
     if not isinstance(value, Integral) or not least <= int(value) <= most:
         raise BadInput(f"{value!r} does not fit {name}, which holds a whole number from {least} to {most}")

@@ -1,8 +1,12 @@
 """Traces a signal back, bit by bit, to the registers that it is wired to."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from ..compiler.netlist import Netlist
 from ..compiler.nodes import Node, Op, Register
+
+SignalPath = tuple[str, ...]  # Its scopes, from the top down, and then its name.
 
 
 class Tap(NamedTuple):
@@ -11,6 +15,24 @@ class Tap(NamedTuple):
     register: Register | None
     place: int
     inverted: bool
+
+
+def substituted(node: Node, replacements: Mapping[Node, Node]) -> Node:
+    """The same logic, wired to other nodes wherever it reads one of these."""
+    return Netlist(outputs={"node": node}).substitute(replacements).outputs["node"]
+
+
+def registers_in(node: Node) -> dict[Register, int]:
+    """The registers that a signal consists of, each with its lowest bit. None at all if there is logic in it."""
+    registers = {}
+    low = 0
+    for part in node.args if node.op is Op.CONCAT else [node]:
+        if isinstance(part, Register):
+            registers[part] = low
+        elif part.op is not Op.CONST:
+            return {}
+        low += part.width
+    return registers
 
 
 def taps_of(node: Node) -> list[Tap] | None:

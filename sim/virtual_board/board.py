@@ -18,15 +18,15 @@ from ...boards.toolchain.project import open_project
 from ...boards.toolchain.tools import Progress, quietly
 from ...hdl.errors import BadInput, suggest
 from ..compiler.passes.prune import prune
-from ..engines.engine import ENGINES
-from ..engines.messages import Listener as MessageListener
+from ..engines.engine import check_engine
+from ..engines.messages import MessageListener
 from ..probing import Forced, Prober, ReplayingChip, check_cycles, named_signals
-from ..uart import Receiver, Sender
+from ..uart import Numbers, Receiver, Sender
 from ..waiting import wait_until
 from ..waves.waveform import asked_vcd
 from .loading import load_design
 from .pads import FLOATING, add_pads, running_clocks
-from .probes import Listener, Numbers, Probes
+from .probes import Listener, Probes
 from .recording import add_tracer
 from .soldered import soldered_to
 
@@ -64,8 +64,7 @@ class VirtualBoard(Mapping[str, int | str]):
         if self.model.family is not ICE40:
             known = ", ".join(name for name, other in BOARDS.items() if other.family is ICE40)
             raise BadInput(f"only iCE40 boards are emulated, and the {board} is none; choose from {known}")
-        if engine not in ENGINES:
-            raise BadInput(f"there is no engine {engine!r}; {suggest(engine, ENGINES)}")
+        check_engine(engine)
         recorder = asked_vcd(vcd, signals)
         progress = progress or quietly
         pin_file = Path(pcf) if pcf else None
@@ -90,7 +89,7 @@ class VirtualBoard(Mapping[str, int | str]):
             self._input(name)
         self._tracer = add_tracer(netlist, design, self._pads, self._names, recorder) if recorder else None
         self._chip = chip = ReplayingChip(netlist, stop_on=[WARMBOOT, *(message.count for message in design.messages)])
-        self._signals = design.signals
+        self._signals, self._source_names = design.signals, design.source_names
         self.hz = chip.hz
         self.notices = [*design.notices, *netlist.notices]
         self.ended: str | None = None
@@ -153,7 +152,8 @@ class VirtualBoard(Mapping[str, int | str]):
             if WARMBOOT in chip.outputs and chip.get(WARMBOOT) & 1:
                 self.ended = f"the design asked SB_WARMBOOT for image {chip.get(WARMBOOT) >> 1} at {self.now:g} ms"
             fitting = ceil((chip.cycle - start) * CHANGES_A_STRETCH / (len(log) + 1))
-            self._stretch = max(SHORTEST_STRETCH, min(fitting, 4 * self._stretch, LONGEST_STRETCH))
+            longest = min(4 * self._stretch, LONGEST_STRETCH)  # A quiet design may be about to get busy.
+            self._stretch = max(SHORTEST_STRETCH, min(fitting, longest))
 
     # Pins.
 
@@ -197,7 +197,8 @@ class VirtualBoard(Mapping[str, int | str]):
         raise BadInput(f"there is no pin {name!r}; {suggest(str(name), known)}")
 
     def _input(self, name: str) -> str:
-        pad = self._pads.get(pin := self._pin(name, self._names))
+        pin = self._pin(name, self._names)
+        pad = self._pads.get(pin)
         if pin == self._soldered.clock and not pad:
             raise BadInput(f"{name} is the board's oscillator, so it cannot be held")
         if pad and not pad.input:
@@ -233,7 +234,7 @@ class VirtualBoard(Mapping[str, int | str]):
         probed = replace(self._chip.netlist, outputs={name: signal.node for name, signal in signals.items()})
         if any(hz > self.hz for hz in running_clocks(prune(probed)).values()):
             raise BadInput("the design's fastest clock leads to no pin, so it is not run; connect it to see inside")
-        return Prober(self._chip, signals)
+        return Prober(self._chip, signals, self._source_names)
 
     # LEDs and buttons.
 
@@ -244,12 +245,16 @@ class VirtualBoard(Mapping[str, int | str]):
 
     def brightness(self) -> dict[str, float]:
         """The share of the time since the last call for which each LED was lit. At first, whether it is lit now."""
-        lit, halves = self._probes.lit, 2 * (self._chip.cycle - self._lit_since)
+        lit = self._probes.lit
+        half_cycles = 2 * (self._chip.cycle - self._lit_since)
         self._probes.lit, self._lit_since = Counter(), self._chip.cycle
         shares = {}
         for pin, lit_level in self._soldered.leds.items():
-            is_lit = self._drives(pin) and self._probes.code(pin) == lit_level
-            shares[self._label(pin)] = lit[pin] / halves if lit is not None and halves else float(is_lit)
+            if lit is not None and half_cycles:
+                share = lit[pin] / half_cycles
+            else:
+                share = float(self._drives(pin) and self._probes.code(pin) == lit_level)
+            shares[self._label(pin)] = share
         return shares
 
     @property
@@ -286,8 +291,9 @@ class VirtualBoard(Mapping[str, int | str]):
 
     def read(self) -> bytes:
         """What the design has sent since the last call."""
-        news, self._read = bytes(self._received[self._read :]), len(self._received)
-        return news
+        unread = bytes(self._received[self._read :])
+        self._read = len(self._received)
+        return unread
 
     def _receive(self, cycles: Numbers, levels: Numbers, end: int) -> None:
         self._received += self._receiver.read(cycles, levels, end)

@@ -10,6 +10,7 @@ from ..compiler.netlist import Edge, Netlist, Update
 from ..compiler.nodes import Node, Register, cone
 from ..compiler.passes.prune import prune
 from ..compiler.passes.wires import connect_wires
+from ..probing.wiring import substituted
 from .loading import LoadedDesign
 from .soldered import Soldered
 
@@ -50,20 +51,24 @@ def add_pads(design: LoadedDesign, soldered: Soldered, held: Mapping[str, int]) 
     # The board's oscillator keeps the time of a design that has none.
     netlist.oscillators = netlist.oscillators or {Register(1): soldered.hz}
     codes = {pin: netlist.outputs.pop(f"pad {pin}") for pin in pads}
-    clock = _fastest_clock(replace(netlist, outputs={**netlist.outputs, **codes}), design, soldered, held)
+    clock = _fastest_clock(replace(netlist, outputs={**netlist.outputs, **codes}), design, soldered)
 
     words: list[list[Node]] = [[]]
 
     def pack(code: Node) -> Field:
-        if sum(part.width for part in words[-1]) + 2 * code.width > PACKED_BITS:
+        low = sum(part.width for part in words[-1])
+        if low + 2 * code.width > PACKED_BITS:
             words.append([])
+            low = 0
         words[-1].append(code)
-        return Field(f"pads {len(words) - 1}", sum(part.width for part in words[-1][:-1]), code.width)
+        return Field(f"pads {len(words) - 1}", low, code.width)
 
     for pin, code in codes.items():
         if clock and clock in cone([code]):
-            high, code = (Netlist(outputs={"": code}).substitute({clock: level}).outputs[""] for level in (TRUE, FALSE))
-            sample = Register(high.width, code.number if not code.args else 0)
+            # Outputs are read while the clock is low, so a register keeps what the pad was while it was high.
+            high = substituted(code, {clock: TRUE})
+            code = substituted(code, {clock: FALSE})
+            sample = Register(high.width, 0 if code.args else code.number)
             netlist.updates.append(Update(sample, high, Edge(clock, rising=False)))
             both = pack(concat([code, sample]))
             pads[pin].code = replace(both, width=code.width)
@@ -108,7 +113,8 @@ def _with_pin_inputs(
             if level and driven is not FALSE:
                 pad.is_driven = True
                 code = bits(level, index, 1)
-                code = code if driven is TRUE else concat([and_(code, driven), not_(driven)])
+                if driven is not TRUE:  # Its second bit makes it `FLOATING`.
+                    code = concat([and_(code, driven), not_(driven)])
             if outside or level:
                 netlist.outputs[f"pad {pin}"] = code
             else:
@@ -124,9 +130,7 @@ def running_clocks(pruned: Netlist) -> dict[Register, Fraction]:
     return {source: hz for source, hz in pruned.oscillators.items() if source in read}
 
 
-def _fastest_clock(
-    netlist: Netlist, design: LoadedDesign, soldered: Soldered, held: Mapping[str, int]
-) -> Register | None:
+def _fastest_clock(netlist: Netlist, design: LoadedDesign, soldered: Soldered) -> Register | None:
     """Refuses a design whose flip-flops nothing would ever clock."""
     netlist = prune(netlist)
     if running := running_clocks(netlist):

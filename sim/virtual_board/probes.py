@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.chip import Chip, Log
+from ..uart import Numbers
 from .pads import FLOATING, Field, Pad
 
-Numbers = NDArray[np.int64]
 Listener = Callable[[Numbers, Numbers, int], None]
 
 
@@ -72,12 +72,12 @@ class Probes:
 
     def _count(self, stretch: Stretch, pads: list[Pad]) -> None:
         flips = stretch.values[1:] ^ stretch.values[:-1]
-        ever = int(np.bitwise_or.reduce(flips))
+        ever_flipped = int(np.bitwise_or.reduce(flips))
         for pad in pads:
             assert pad.code
             if pad.first_half:
                 self.edges[pad.pin] += _double_rate_edges(stretch, pad.first_half, pad.code)
-            elif ever & (mask := pad.code.mask << pad.code.low):
+            elif ever_flipped & (mask := pad.code.mask << pad.code.low):
                 self.edges[pad.pin] += int(np.count_nonzero(flips & mask))
             if self.lit is not None and pad.pin in self._leds and pad.is_driven:
                 for field in pad.code, pad.first_half or pad.code:
@@ -106,5 +106,6 @@ def _levels(stretches: Mapping[str, Stretch], fields: list[Field | None]) -> tup
             codes = stretch.codes(field)
             if len(words) > 1:
                 codes = codes[np.append(0, np.searchsorted(stretch.cycles, cycles[1:], side="right") - 1)]
-            levels |= (codes | codes // FLOATING) % 2 << place
+            is_high = (codes | codes // FLOATING) & 1
+            levels |= is_high << place
     return cycles, levels

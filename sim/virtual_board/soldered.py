@@ -44,7 +44,7 @@ def soldered_to(board: Board) -> Soldered:
     )
 
     for (kind, number), resource in platform.resources.items():
-        stem = "" if kind == "uart" else "clk" if kind == platform.default_clk else f"{kind}{number}"
+        stem = {"uart": "", platform.default_clk: "clk"}.get(kind, f"{kind}{number}")
         for name, pin, is_inverted in _pins(resource, stem):
             pin = connectors.get(pin, pin)
             soldered.names.setdefault(pin, name)
@@ -57,7 +57,9 @@ def soldered_to(board: Board) -> Soldered:
             if name in ("rx", "tx"):
                 setattr(soldered, name, pin)
     for pin, colour in RGB_LEDS.get(board.name, {}).items():
-        soldered.names[pin], soldered.leds[pin], soldered.colours[pin] = f"rgb_{colour}", 0, colour
+        soldered.names[pin] = f"rgb_{colour}"
+        soldered.leds[pin] = 0
+        soldered.colours[pin] = colour
     for place, pin in connectors.items():
         soldered.names.setdefault(pin, place.replace("_", "").replace(":", "_"))
     return soldered

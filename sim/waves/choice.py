@@ -1,11 +1,11 @@
 """Which of a design's signals each recorder gets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
 from ...hdl.errors import BadInput
-from .trace import ROOT, Recorder, Trace
+from .trace import ROOT, Changes, Recorder, Trace
 from .waveform import VcdFile
 
 NEAREST = 3
@@ -19,37 +19,37 @@ class Choice:
         self._recorders = recorders
         self._unmatched = dict.fromkeys(pattern for patterns in self._patterns for pattern in patterns)
         self._offered: list[Trace] = []
-        self._taken: list[list[int]] = [[] for _ in recorders]
-        self._routes: list[list[tuple[Recorder, int]]] = []  # Of each trace: its recorders, and their numbers for it.
-        self.traces: list[Trace] = []
+        self._count = 0  # Of the traces that are taken.
+        self._numbers: list[dict[int, int]] = [{} for _ in recorders]  # Each recorder's own, for those that it takes.
         self.is_default = not self._unmatched
 
-    def offer(self, trace: Trace, *, by_default: bool = True) -> int | None:
-        """Its number, unless nobody takes it."""
+    def offer(self, trace: Trace, *, by_default: bool) -> bool:
+        """Whether any recorder takes it."""
         self._offered.append(trace)
-        number, routes = len(self.traces), []
-        for recorder, patterns, taken in zip(self._recorders, self._patterns, self._taken, strict=True):
+        is_taken = False
+        for patterns, numbers in zip(self._patterns, self._numbers, strict=True):
             matching = [pattern for pattern in patterns if _matches(pattern, trace)]
             for pattern in matching:
                 self._unmatched.pop(pattern, None)
             if matching or (by_default and not patterns):
-                routes.append((recorder, len(taken)))
-                taken.append(number)
-        if not routes:
-            return None
-        self._routes.append(routes)
-        self.traces.append(trace)
-        return number
+                numbers[self._count] = len(numbers)
+                is_taken = True
+        self._count += is_taken
+        return is_taken
 
-    def start(self) -> None:
-        for pattern in self._unmatched:
+    def start(self, traces: Sequence[Trace], flush: Callable[[], None]) -> None:
+        """`traces` are those that were taken, with their first values. `flush` sends the changes that are waiting."""
+        if self._unmatched:
+            pattern = next(iter(self._unmatched))
             raise BadInput(f"no signal matches {pattern!r}; the nearest are {', '.join(self._nearest(pattern))}")
-        for recorder, taken in zip(self._recorders, self._taken, strict=True):
-            recorder.start([self.traces[number] for number in taken])
+        for recorder, numbers in zip(self._recorders, self._numbers, strict=True):
+            recorder.start([traces[number] for number in numbers])
+            if isinstance(recorder, VcdFile):
+                recorder.catch_up = flush
 
-    def send(self, ns: int, trace: int, value: int | str) -> None:
-        for recorder, number in self._routes[trace]:
-            recorder.change(ns, number, value)
+    def send(self, batch: Sequence[Changes]) -> None:
+        for recorder, numbers in zip(self._recorders, self._numbers, strict=False):  # There are none after `close`.
+            recorder.record([Changes(numbers[trace], ns, raws) for trace, ns, raws in batch if trace in numbers])
 
     def close(self, ns: int) -> None:
         recorders, self._recorders = self._recorders, []

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...hdl.errors import BadInput
 from ...hdl.writing import OutputFile
-from .trace import Group, Trace
+from .trace import Changes, Group, Shown, Trace
 
 MOST_MOMENTS = 2000
 ROW, SWING, LETTER, TOP = 24, 14, 7.3, 62  # In pixels.
@@ -41,11 +41,12 @@ class Diagram:
             if not trace.scope and trace.group is not Group.GRIDS
         }
 
-    def change(self, ns: int, trace: int, value: int | str) -> None:
-        changes = self._changes.get(trace)
-        if changes and value != next(reversed(changes.values())) and len(self._moments) <= MOST_MOMENTS:
-            changes[ns] = value
-            self._moments.add(ns)
+    def record(self, batch: Sequence[Changes]) -> None:
+        for trace, ns, raws in batch:
+            if trace in self._changes and len(self._moments) <= MOST_MOMENTS:
+                values = map(self._traces[trace].show, raws)
+                self._changes[trace].update(zip(ns.tolist(), values, strict=True))
+                self._moments.update(ns.tolist())
 
     def close(self, ns: int) -> None:
         if len(self._moments) > MOST_MOMENTS:
@@ -86,10 +87,10 @@ class Diagram:
 
 
 def _is_bus(trace: Trace) -> bool:
-    return trace.width > 1 or isinstance(trace.init, str)
+    return trace.width > 1 or trace.is_text
 
 
-def _wire(pieces: Sequence[tuple[float, float, int | str]], top: int) -> Iterator[str]:
+def _wire(pieces: Sequence[tuple[float, float, Shown]], top: int) -> Iterator[str]:
     for left, right, level in pieces:
         if level:
             yield f'<path class="high" d="M{left} {top}H{right}v{SWING}H{left}z"/>'
@@ -97,7 +98,7 @@ def _wire(pieces: Sequence[tuple[float, float, int | str]], top: int) -> Iterato
     yield f'<path d="M{pieces[0][0]} {top + SWING * (not pieces[0][2])}{line}"/>'
 
 
-def _bus(pieces: Sequence[tuple[float, float, int | str]], top: int) -> Iterator[str]:
+def _bus(pieces: Sequence[tuple[float, float, Shown]], top: int) -> Iterator[str]:
     half = SWING / 2
     for left, right, value in pieces:
         yield f'<path class="value" d="M{left} {top + half}l3 -{half}H{right - 3}l3 {half}l-3 {half}H{left + 3}z"/>'

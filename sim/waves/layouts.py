@@ -45,7 +45,7 @@ def _for_gtkwave(vcd: Path, groups: Groups, end_ns: int) -> str:
     for group, traces in groups.items():
         with layout.group(group):
             for trace in traces:
-                is_vector = trace.width > 1 and not isinstance(trace.init, str)
+                is_vector = trace.width > 1 and not trace.is_text
                 layout.trace(
                     f"{ROOT}.{trace.path}" + (f"[{trace.width - 1}:0]" if is_vector else ""),
                     alias="/".join((*trace.scope[1:], trace.name)),  # It hides all before a dot.

@@ -1,49 +1,73 @@
 """A machine's signals as a waveform has them on either engine: each once, with its group."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from amaranth import Value
 
 from ...hdl.panel import Choice, Grid, Lamp, Machine, State
 from ..compiler.nodes import Node
 from ..compiler.source import SourceDesign, SourceSignal
+from ..probing import SignalPath
+from ..probing.flip_flops import without_number
 from .repeats import repeating
 from .trace import Group
+from .traces import Entry
 
-SignalPath = tuple[str, ...]
+PORT = "port."
+TIMING = "tick", "busy", "ready"
+CABINET = "console", "cabinet"  # Its place in a board's design.
 MACHINE = "machine"  # The scope of its insides.
 
 
-class Entry(NamedTuple):
-    path: SignalPath
-    signal: SourceSignal
-    group: Group
-    by_default: bool = True
+def own_ports(machine: Machine) -> dict[str, Value]:
+    """As ports of the design, these have a node even if the machine does not use them."""
+    parts = {**machine.panel.controls, **machine.panel.outputs}
+    ports = {name: machine.port(name) for name, part in parts.items() if not isinstance(part, Grid)}
+    timing = {name: getattr(machine, name) for name in TIMING}
+    return {PORT + name: port for name, port in (ports | timing).items()}
 
 
 def panel_entries(machine: Machine, design: SourceDesign) -> list[Entry]:
     """The controls and the indicators, grids apart. `design` has the ports of `panel_ports`."""
-    panel, entries = machine.panel, []
+    panel = machine.panel
+    entries = []
     for name, part in {**panel.controls, **panel.outputs}.items():
-        if not isinstance(part, Grid):
-            shown = part.shown if isinstance(part, Choice) else part
-            signal = design.signals[(f"panel.{name}",)]._replace(words=shown.words if isinstance(shown, State) else {})
-            output_group = Group.LAMPS if isinstance(part, Lamp) else Group.INDICATORS
-            entries.append(Entry((name,), signal, Group.CONTROLS if name in panel.controls else output_group))
+        if isinstance(part, Grid):
+            continue
+        if name in panel.controls:
+            group = Group.CONTROLS
+        else:
+            group = Group.LAMPS if isinstance(part, Lamp) else Group.INDICATORS
+        signal = design.signals[(f"panel.{name}",)]._replace(words=words_of(part))
+        entries.append(Entry((name,), signal, group))
     return entries
+
+
+def words_of(part: object) -> dict[int, str]:
+    """The panel's words for the values of a control or an indicator, if it has any."""
+    shown = part.shown if isinstance(part, Choice) else part
+    return shown.words if isinstance(shown, State) else {}
+
+
+def signals_below(design: SourceDesign, scope: SignalPath) -> dict[SignalPath, SourceSignal]:
+    """By their paths from there, without the clock and the reset."""
+    return {
+        path[len(scope) :]: signal
+        for path, signal in design.signals.items()
+        if path[: len(scope)] == scope and path[-1] not in ("clk", "rst") and signal.node.width
+    }
 
 
 def inside_entries(machine: Machine, design: SourceDesign, scope: SignalPath) -> list[Entry]:
     """The rest of the machine, which is at `scope` in `design`."""
     panel = machine.panel
-    inside = {
-        path[len(scope) :]: signal
-        for path, signal in design.signals.items()
-        if path[: len(scope)] == scope and path[-1] not in ("clk", "rst") and signal.node.width
-    }
     on_panel = {entry.path[0]: entry.signal.node for entry in panel_entries(machine, design)}
     ports = {(panel.ports[name], node) for name, node in on_panel.items()}
+    inside = signals_below(design, scope)
+    for name in TIMING:  # Amaranth may have given the plain name to a part's port.
+        if (name,) in inside:
+            inside[(name,)] = design.signals.get((PORT + name,), inside[(name,)])
     signals = _once_each(inside, ports)
 
     repeats: set[Node] = set()
@@ -64,11 +88,6 @@ def inside_entries(machine: Machine, design: SourceDesign, scope: SignalPath) ->
     return entries
 
 
-def source_name(name: str) -> str:
-    """Without the number by which Amaranth tells namesakes apart."""
-    return re.sub(r"\$\d+$", "", name)
-
-
 def _once_each(
     signals: Mapping[SignalPath, SourceSignal], ports: set[tuple[str, Node]]
 ) -> dict[SignalPath, SourceSignal]:
@@ -77,7 +96,7 @@ def _once_each(
     A module keeps a name only if it has more of them, for one value, than its parts account for.
     The panel's `ports` are left out.
     """
-    keys = {path: (path[:-1], source_name(path[-1]), signal.node) for path, signal in signals.items()}
+    keys = {path: (path[:-1], without_number(path[-1])[0], signal.node) for path, signal in signals.items()}
     uses = Counter(keys.values())
     in_parts = Counter((scope[:-1], name, node) for scope, name, node in uses if scope)
 
@@ -86,7 +105,7 @@ def _once_each(
     for path in sorted(signals, key=lambda path: "$" in path[-1]):
         scope, name, node = key = keys[path]
         is_port = (name, node) in ports and (not scope or uses[(), name, node] == 1)
-        is_timing = path in (("tick",), ("busy",), ("ready",))  # The machine's own, whoever else uses them.
+        is_timing = not scope and path[-1] in TIMING  # The machine's own, whoever else uses them.
         if key not in seen and not is_port and (is_timing or uses[key] > in_parts[key]):
             seen.add(key)
             kept[path if (*scope, name) in kept else (*scope, name)] = signals[path]

@@ -132,6 +132,18 @@ def test_signals_are_probed_and_forced(engine):
         board.probe("cuont")
 
 
+def test_gates_says_what_did_not_survive():
+    board = VirtualBoard("knight", engine="gates")
+    relay = "console.cabinet.machine.relay_p1"
+    assert board.probe(f"{relay}.armature") == 0
+    with pytest.raises(BadInput, match="did not survive synthesis"):
+        board.probe(f"{relay}.coil")
+
+
+def test_a_register_that_is_stored_inverted_is_probed_as_in_the_source(engine):
+    assert VirtualBoard("gadget.v", engine=engine).probe("tx") == 1
+
+
 def test_patterns_choose_what_a_waveform_has(folder):
     assert igroteka("run", "gadget.v", "--ms", 1, "--vcd", "run.vcd", "--signals", "*blink").returncode == 0
     assert [signal.name for signal in waveform(folder / "run.vcd").all_vars()] == ["blink"]

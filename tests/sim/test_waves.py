@@ -1,9 +1,11 @@
 import random
 import re
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 from amaranth import Module, Signal
+from amaranth.lib.memory import Memory
 
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.load import load
@@ -11,10 +13,11 @@ from igroteka.hdl.machines import CATALOGUE, Bachet, Knight
 from igroteka.hdl.panel import Button, Grid, Machine, Number, Panel
 from igroteka.scripts.benchmark.measure import random_keys
 from igroteka.sim import Bench, VirtualBoard
-from igroteka.sim.waves import machine_traces
+from igroteka.sim.waves import decoder
 from igroteka.sim.waves import waveform as vcd_module
 from igroteka.sim.waves.diagram import Diagram
 from igroteka.sim.waves.waveform import Trace, VcdFile
+from tests.sim.test_probing import Hoarder
 from tests.support import changes, waveform
 
 
@@ -206,13 +209,87 @@ def test_probing_and_forcing_leave_a_waveform_true(engine):
     assert values("machine.relay_p5.armature") == values("machine.relay_p1.armature") == [0, 1]
 
 
+def assert_rows_are_as_read(machine, keys, gap):
+    """The bench reads the grids through their ports, after each key and each millisecond."""
+    seen = []
+    with Bench(machine, vcd="game.vcd", signals=["igroteka.*_row[0-9]*"]) as bench:
+        seen.append(dict(bench))
+        for key in keys:
+            while not (machine.live_controls or bench.probe("ready")):  # Or time would pass unseen while it waits.
+                bench.wait(1)
+                seen.append(dict(bench))
+            bench.type(key, gap=0)
+            seen.append(dict(bench))
+            for _ in range(gap):
+                bench.wait(1)
+                seen.append(dict(bench))
+    counts = []
+    for grid in grids(machine):
+        for row in range(machine.panel.outputs[grid].rows):
+            read = [text for text, _ in groupby(",".join(map(str, panel[grid][row])) for panel in seen)]
+            assert values(f"{grid}_row{row}")[-len(read) :] == read, (grid, row)
+            assert len(values(f"{grid}_row{row}")) <= len(read) + 1  # It may have changed before the bench was ready.
+            counts.append(len(read))
+    assert max(counts) > 1
+
+
 @pytest.mark.parametrize("name", [name for name in CATALOGUE if grids(load(name))])
-def test_a_waveform_misses_no_change_of_a_grid(name, monkeypatch):
-    keys = "".join(random_keys(load(name), random.Random(3), 8))
-    narrowed = {row: values(row) for row in record(load(name), keys=keys, signals=["*_row[0-9]*"])}
-    monkeypatch.setattr(machine_traces, "narrow_moments", lambda *_: None)
-    assert {row: values(row) for row in record(load(name), keys=keys, signals=["*_row[0-9]*"])} == narrowed
-    assert max(map(len, narrowed.values())) > 1
+def test_a_waveform_has_each_change_of_a_grid(name):
+    assert_rows_are_as_read(load(name), "".join(random_keys(load(name), random.Random(3), 8)), gap=100)
+
+
+class Wall(Machine):
+    """Each press raises one more cell. The cells come from a memory, a cycle after their address."""
+
+    ROWS, COLUMNS = 32, 78  # As many as a screen can have.
+
+    def declare(self):
+        indicators = {"wall": Grid(self.ROWS, self.COLUMNS, Number(3), gap="")}
+        controls = {"go": Button("g", "go")}
+        picture = "\n".join(["{wall}"] * self.ROWS)
+        return Panel(title="Wall", rules="Go.", controls=controls, indicators=indicators, picture=picture, rows=40)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.cells = cells = Memory(shape=2, depth=self.ROWS * self.COLUMNS, init=[1, 2])
+        read, write = cells.read_port(), cells.write_port()
+        place = Signal(14, init=self.ROWS * self.COLUMNS - 1)
+        m.d.comb += [read.addr.eq(self.wall.row * self.COLUMNS + self.wall.column), self.wall.cell.eq(read.data)]
+        m.d.comb += [write.addr.eq(place), write.data.eq(3), write.en.eq(self.go)]
+        with m.If(self.go):
+            m.d.sync += place.eq(place - 500)
+        return m
+
+
+def test_the_largest_grid_in_a_memory():
+    assert_rows_are_as_read(Wall(), "ggg", gap=0)
+
+
+def test_a_grid_shows_a_force_at_once():
+    with Bench(Bachet(), vcd="game.vcd") as bench:
+        bench.force("left", 2)
+        row = bench["lamps"][0]
+    assert values("lamps_row0")[-1] == ",".join(map(str, row)) != values("lamps_row0")[0]
+
+
+def test_busy_is_the_machines_own_and_not_its_dies():
+    record(load("battleship"), signals=["*busy"])
+    assert values("machine.busy") == [1, 0] and len(values("machine.die.busy")) > 10
+
+
+@pytest.mark.parametrize("batch", [5, 2**15])
+def test_a_wide_signal_changes_in_one_step(batch, monkeypatch):
+    monkeypatch.setattr(decoder, "BATCH_EVENTS", batch)
+    monkeypatch.setattr(decoder, "SIFTED_EVENTS", batch)
+    record(Hoarder(), keys="g" * 10)
+    assert values("machine.wide") == [2**64 - 1 + presses for presses in range(11)]
+    assert values("machine.debt") == [-presses % 16 for presses in range(11)]
+
+
+def test_a_bench_that_is_never_closed_loses_no_change():
+    Bench(Bachet(), vcd="game.vcd").type("1")
+    vcd_module._close_all()
+    assert values("left") == [21, 20, 19, 18, 17]
 
 
 def test_the_leds_follow_their_lamps():
