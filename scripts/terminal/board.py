@@ -19,7 +19,7 @@ from .screen import Canvas, full_screen, has_terminal
 DRAW_S = 1 / 20  # Long enough to even out an LED's PWM.
 BUSIEST_S = 0.08  # The longest that the board runs before the keys are read again.
 SLICE_S = 0.01
-LONGEST_SLICE_MS = 4
+SHORTEST_SLICE_MS, LONGEST_SLICE_MS = 0.01, 4
 SPEED_WINDOW_S = 1
 KEEPING_UP = 0.9
 WAKING_MS = 10  # What is typed before this waits, as with --send: many designs begin in reset.
@@ -63,18 +63,20 @@ class _Runner:
         deadline = time.monotonic() + BUSIEST_S
         left = float(ms)
         while left > 0 and not board.ended and time.monotonic() < deadline:
-            left -= self._run_slice(min(left, self._slice_ms))
+            slice_ms = min(left, self._slice_ms)
+            self._run_slice(slice_ms)
+            left -= slice_ms
         self._measure()
         return board.read()
 
-    def _run_slice(self, ms: float) -> float:
+    def _run_slice(self, ms: float) -> None:
+        """The next slice is longer or shorter, so that it takes about `SLICE_S`."""
         started = time.monotonic()
         self.board.wait(ms)
         if time.monotonic() - started < SLICE_S:
             self._slice_ms = min(self._slice_ms * 2, LONGEST_SLICE_MS)
         else:
-            self._slice_ms = max(ms / 2, 0.01)
-        return ms
+            self._slice_ms = max(ms / 2, SHORTEST_SLICE_MS)
 
     def _measure(self) -> None:
         started, board_started = self._window

@@ -32,9 +32,12 @@ class Notes(io.TextIOBase):
         self._is_line_open = False
 
     def write(self, text: str) -> int:
-        *whole, rest = ((self.lines.pop() if self._is_line_open else "") + text).split("\n")
-        self._is_line_open = bool(rest)
-        self.lines.extend(line[:LONGEST_NOTE] for line in ([*whole, rest] if rest else whole))
+        unfinished = self.lines.pop() if self._is_line_open else ""
+        lines = (unfinished + text).split("\n")
+        self._is_line_open = bool(lines[-1])
+        if not self._is_line_open:
+            lines.pop()
+        self.lines.extend(line[:LONGEST_NOTE] for line in lines)
         return len(text)
 
 
@@ -58,7 +61,8 @@ class BoardView:
         """The whole screen. It reads the LEDs, so each call shows their light since the last."""
         head = _flowed([*self._leds(), *self._button_states(), *self._status(lag)], size.columns)
         rows = max(0, size.lines - len(head))
-        notes = self._last_notes(size.columns, min(NOTE_ROWS, rows // 4) if self._monitor or self._terminal else rows)
+        note_rows = min(NOTE_ROWS, rows // 4) if self._monitor or self._terminal else rows
+        notes = self._last_notes(size.columns, note_rows)
         rows -= len(notes)
         body = self._body(size.columns, rows)
         return [*head, *body, *[""] * (rows - len(body)), *notes][: size.lines]

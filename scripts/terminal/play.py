@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, Unpack
 
 from ...hdl.console.protocol import as_keys
 from ...hdl.panel import Look, Machine
@@ -24,20 +24,37 @@ from .screen import Canvas, full_screen, wants_colour
 from .slow_motion import SlowMotion
 
 
-def scripted(machine: Machine, keys: str, gap: int | None, as_json: bool, *, diagram: Path | None, **how: Any) -> str:
+class EngineOptions(TypedDict):
+    """As `Bench` takes them."""
+
+    engine: str
+    port: str | None
+    vcd: Path | None
+    signals: Sequence[str]
+
+
+def scripted(
+    machine: Machine,
+    keys: str,
+    gap: int | None,
+    as_json: bool,
+    *,
+    diagram: Path | None,
+    **options: Unpack[EngineOptions],
+) -> str:
     if not diagram:
-        return _play_script(machine, keys, gap, as_json, **how)
+        return _play_script(machine, keys, gap, as_json, **options)
     # Only the rtl engine sees the panel change, and a script plays the same on any.
     drawing = Diagram(diagram, machine.panel.title)
     with Bench(machine, recorders=[drawing]) as bench:
         bench.type(keys, gap=gap)
-    output = _play_script(machine, keys, gap, as_json, **how)
+    output = _play_script(machine, keys, gap, as_json, **options)
     drawing.save()  # Last, so that a wrong option leaves no diagram.
     return output
 
 
-def _play_script(machine: Machine, keys: str, gap: int | None, as_json: bool, **how: Any) -> str:
-    with progress(quiet=True) as step, Bench(machine, **how, progress=step) as bench:
+def _play_script(machine: Machine, keys: str, gap: int | None, as_json: bool, **options: Unpack[EngineOptions]) -> str:
+    with progress(quiet=True) as step, Bench(machine, **options, progress=step) as bench:
         if not as_json:
             bench.type(keys, gap=gap)
             return bench.screen
@@ -54,7 +71,8 @@ def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None, s
     # The others show the panel through a serial line, which is too slow for what slow motion is to show.
     can_slow = engine == "rtl" and port is None
     hints = _hints(machine, can_slow=can_slow)
-    keyboard, motion, canvas = Keyboard(machine), SlowMotion(), Canvas()
+    motion = SlowMotion(refusal="" if can_slow else "Only the rtl engine has slow motion.")
+    keyboard, canvas = Keyboard(machine), Canvas()
     panel: list[list[Look]] = []
     with closing(running), suppress(KeyboardInterrupt, EOFError), full_screen() as read_keys:
         keys = b""
@@ -62,7 +80,7 @@ def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None, s
             running.run(b"", random.randint(1, STIR_MS))
             keys = b"r"
         for wall_ms, typed in frames(read_keys):
-            keys += keyboard.sift(motion.sift(typed) if can_slow else typed, time.monotonic())
+            keys += keyboard.sift(motion.sift(typed), time.monotonic())
             if ms := motion.scaled(wall_ms):
                 if (raws := running.run(as_keys(keys), ms)) is not None:
                     panel = machine.panel.picture.looks(raws)

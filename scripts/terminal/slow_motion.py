@@ -10,14 +10,20 @@ STOPPED = len(SPEEDS) - 1
 
 
 class SlowMotion:
-    def __init__(self) -> None:
+    """With a `refusal`, time runs on, and its keys only bring that up."""
+
+    def __init__(self, refusal: str = "") -> None:
+        self._refusal = refusal
+        self._has_refused = False
         self._gear = 0
         self._due = Fraction(0)  # Milliseconds of the machine's time.
 
     def sift(self, typed: bytes) -> bytes:
         """Acts on its own keys, and returns the rest."""
         for key in typed:
-            if key in SLOWER:
+            if self._refusal:
+                self._has_refused |= key in SLOWER + STEP
+            elif key in SLOWER:
                 self._gear = min(self._gear + 1, STOPPED)
             elif key in FASTER:
                 self._gear = max(self._gear - 1, 0)
@@ -33,9 +39,13 @@ class SlowMotion:
 
     def status(self, now: int) -> list[Look]:
         """Nothing at full speed."""
+        if self._has_refused:
+            return [Look(" Ctrl-C", "green"), Look(" quit", "grey"), Look(f"   {self._refusal}", "yellow")]
         if not self._gear:
             return []
         speed = "stopped" if self._gear == STOPPED else f"{SPEEDS[self._gear]} speed"
         keys = {"Ctrl-S": "slower", "Ctrl-F": "faster", "Ctrl-N": "step", "Ctrl-C": "quit"}
-        hints = [look for key, does in keys.items() for look in (Look(f"  {key}", "green"), Look(f" {does}", "grey"))]
-        return [Look(f" {speed}, {now} ms", "yellow"), *hints]
+        looks = [Look(f" {speed}, {now} ms", "yellow")]
+        for key, action in keys.items():
+            looks += [Look(f"  {key}", "green"), Look(f" {action}", "grey")]
+        return looks

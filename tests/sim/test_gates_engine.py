@@ -1,3 +1,4 @@
+import os
 import random
 import tracemalloc
 
@@ -6,9 +7,10 @@ import pytest
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.scripts.benchmark.measure import random_keys
+from igroteka.scripts.terminal.slow_motion import SLOWER
 from igroteka.sim import Bench
 from igroteka.sim.engines.engine import open_engine
-from tests.support import emulated
+from tests.support import Session, emulated
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -44,3 +46,13 @@ def test_play_does_not_grow_memory(seconds):
         sizes[2:] = [tracemalloc.get_traced_memory()[0]]
     tracemalloc.stop()
     assert sizes[-1] - sizes[1] < 200_000
+
+
+def test_live_play_says_that_it_has_no_slow_motion():
+    pytest.importorskip("termios")
+    with Session("knight", "--engine", "gates") as session:
+        session.expect("Ctrl-C quit")
+        os.write(session.master, SLOWER)
+        session.expect("Only the rtl engine has slow motion")
+        os.write(session.master, b"d2")
+        session.expect("plug on d2")
