@@ -15,6 +15,7 @@ from ...hdl.panel import Look, Machine
 from ...hdl.parts.chance import STIR_MS
 from ...sim import Bench
 from ...sim.engines.engine import open_engine
+from ...sim.engines.ranges import may_leave_its_ranges
 from ...sim.waves.diagram import Diagram
 from ...sim.waves.waveform import asked_vcd
 from .keyboard import Keyboard
@@ -55,13 +56,14 @@ def scripted(
 
 def _play_script(machine: Machine, keys: str, gap: int | None, as_json: bool, **options: Unpack[EngineOptions]) -> str:
     with progress(quiet=True) as step, Bench(machine, **options, progress=step) as bench:
-        if not as_json:
+        # Reading the panel is what finds a value out of range, and the next key may take that away.
+        if not (as_json or may_leave_its_ranges(machine)):
             bench.type(keys, gap=gap)
             return bench.screen
         states = [json.dumps(dict(bench))]
         for _ in bench.typing(keys, gap=gap):
             states.append(json.dumps(dict(bench)))
-        return "[\n" + ",\n".join(states) + "\n]"
+        return "[\n" + ",\n".join(states) + "\n]" if as_json else bench.screen
 
 
 def live(machine: Machine, *, engine: str, port: str | None, vcd: Path | None, signals: Sequence[str]) -> None:

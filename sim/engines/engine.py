@@ -77,8 +77,6 @@ def open_engine(
         from .gates import GatesEngine
 
         engine = GatesEngine(checked(machine), recorders, progress or quietly)
-        if type(machine).__module__.startswith("igroteka."):  # The package's own are tested, and spared the cost.
-            return engine
         from .ranges import with_ranges_checked
 
         return with_ranges_checked(engine, machine)

@@ -7,12 +7,17 @@ from amaranth.hdl import AlreadyElaborated
 from ...hdl.panel import Grid, Machine, Raw
 from ..probing import Forced, Prober
 from .engine import Emulator
-from .rtl import RtlEngine
+
+
+def may_leave_its_ranges(machine: Machine) -> bool:
+    if type(machine).__module__.startswith("igroteka."):  # The package's own are tested, and spared the cost.
+        return False
+    cells = (shown.cell if isinstance(shown, Grid) else shown for shown in machine.panel.outputs.values())
+    return any(cell.has_spare_values for cell in cells)
 
 
 def with_ranges_checked(engine: Emulator, machine: Machine) -> Emulator:
-    cells = (shown.cell if isinstance(shown, Grid) else shown for shown in machine.panel.outputs.values())
-    if any(cell.has_spare_values for cell in cells):
+    if may_leave_its_ranges(machine):
         with suppress(AlreadyElaborated):  # A machine that can be elaborated only once can have no twin.
             return Twinned(engine, machine)
     return engine
@@ -25,6 +30,8 @@ class Twinned:
     """
 
     def __init__(self, engine: Emulator, machine: Machine) -> None:
+        from .rtl import RtlEngine  # Only when it is used, as `open_engine` has it.
+
         self._engine, self._twin = engine, RtlEngine(machine, [])
         self._names = list(machine.panel.outputs)
 

@@ -7,6 +7,7 @@ from amaranth import Module, Signal
 from igroteka.hdl.errors import BadInput, Failure
 from igroteka.hdl.machines import Knight, Stepper
 from igroteka.hdl.panel import Button, Machine, Number, Panel
+from igroteka.scripts.terminal.play import scripted
 from igroteka.sim import Bench
 from tests.support import changes, igroteka, needs
 
@@ -108,3 +109,21 @@ def test_a_diagram_has_a_row_for_what_changed_and_true_times(tmp_path):
     texts = [it.text for it in ElementTree.parse(tmp_path / "game.svg").iter("{http://www.w3.org/2000/svg}text")]
     assert {"plug", "a1", "d2", "e3", "button", "f6", "p1", "p3", "15", "100", "115"} <= set(texts)
     assert "p2" not in texts
+
+
+class Overshoot(Machine):
+    """Its count passes what it declares, and wraps round."""
+
+    def declare(self):
+        controls = {"go": Button("g", "go")}
+        return Panel(title="O", rules="O.", controls=controls, indicators={"count": Number(2)}, picture="{count}")
+
+    def elaborate(self, platform):
+        m = Module()
+        m.d.sync += self.count.eq(self.count + self.go)
+        return m
+
+
+def test_play_names_a_value_out_of_range_that_the_last_screen_does_not_show(engine):
+    with pytest.raises(Failure, match="drives count to 3"):
+        scripted(Overshoot(), "gggg", None, False, diagram=None, engine=engine, port=None, vcd=None, signals=())
