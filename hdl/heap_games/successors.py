@@ -45,9 +45,12 @@ class Successors:
     @property
     def degrees(self) -> Array:
         """How many moves each position has."""
+        # Either way is several times quicker than `sum`. The first counts in one byte.
         if self.allowed.shape[1] < 256:
-            return np.asarray(np.einsum("ij->i", self.allowed.view(np.uint8)), np.int32)  # `sum` is slow on short rows.
-        return np.array([np.count_nonzero(row) for row in self.allowed], np.int32)
+            counts = np.einsum("ij->i", self.allowed.view(np.uint8))
+        else:
+            counts = np.bitwise_count(np.packbits(self.allowed, axis=1)).sum(axis=1)
+        return np.asarray(counts, np.int32)
 
     def choices(self) -> tuple[Array, Array]:
         """For each allowed cell: the number of its move, and the value of that move's `for`."""
