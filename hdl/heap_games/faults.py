@@ -58,7 +58,10 @@ def divides_by_zero(tree: Tree) -> bool:
 def check_defined(batch: Batch, tree: Tree, among: Array | bool, what: str) -> None:
     """Refuses the first place in `batch`, of those that `among` picks, where `tree` has no value."""
     for hazard, risk in _risks(tree).items():
-        faulty = batch.test(risk) & among
+        at_risk = batch.value(risk).astype(bool)  # Often one row for the whole grid, and quick to rule out.
+        if not at_risk.any():
+            continue
+        faulty = np.broadcast_to(at_risk & among, batch.shape)
         if faulty.any():
             place = np.unravel_index(faulty.argmax(), batch.shape)
             # What `once`, `no_repeat` and `for` add to a position has names that no user could write.
