@@ -6,6 +6,7 @@ from itertools import count
 from amaranth import Shape
 
 from ..panel import Grid, Look, Number, Scalar
+from ..panel.captions import CaptionTable
 from ..panel.picture import Field, Picture
 from .bytecode import ROW, TEST, Assembler, Op, Step, link
 from .protocol import FRAME_END, FRAME_START, LINE_END, SETTLED, TICKED
@@ -51,10 +52,26 @@ class Program:
         return [self._numbers.setdefault((source, bit), len(self._numbers)) for bit in bits]
 
     def _field(self, field: Field, then: Step) -> Step:
+        if isinstance(field.indicator, CaptionTable):
+            return self._caption(field.indicator, then)
         if not isinstance(field.indicator, Grid):
             return self._scalar(field.name, field.indicator, then)
         self._after_rows.setdefault(field.name, {})[field.row] = then
         return self._code.step(ROW, field.row, self._loops.setdefault(field.name, Step()))
+
+    def _caption(self, caption: CaptionTable, then: Step) -> Step:
+        """A decision diagram on the bits of all its sources, the first source first."""
+        steps = {case: self._code.text(look.painted, then) for case, look in caption.looks.items()}
+        for name, source in reversed(caption.sources.items()):
+            bits = Shape.cast(source.shape).width
+            is_signed_apart = is_large(source) and min(source.raws) < 0
+            probes = self._probes(name, bits + is_signed_apart)
+            choices: dict[tuple[int, ...], dict[int, Step]] = {}
+            for (*earlier, raw), step in steps.items():
+                probed = -raw | 1 << bits if is_signed_apart and raw < 0 else raw
+                choices.setdefault(tuple(earlier), {})[probed] = step
+            steps = {earlier: self._code.choose(probes, cases) for earlier, cases in choices.items()}
+        return steps[()]
 
     def _close_loop(self, name: str, grid: Grid) -> None:
         code, loop = self._code, self._loops[name]

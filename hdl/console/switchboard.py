@@ -25,6 +25,7 @@ class Switchboard(wiring.Component):
     - `stalled`, out: once idle, the action on offer needs time to pass.
     - `settled`, out: once idle, the machine is ready and no tap is under way.
     - `moving`, out: the indicators may be changing.
+    - `gathering`, out: a chord is open, so typed buttons are noted but not yet pressed.
     """
 
     def __init__(self, machine: Machine) -> None:
@@ -40,6 +41,7 @@ class Switchboard(wiring.Component):
                 "stalled": Out(1),
                 "settled": Out(1),
                 "moving": Out(1),
+                "gathering": Out(1),
             }
         )
 
@@ -53,7 +55,6 @@ class Switchboard(wiring.Component):
         taken = Signal()
         answering = Signal()  # The machine sees a control change in this cycle, and answers in the next.
         tapped = Signal(len(held_buttons))  # The buttons that keys hold down.
-        gathering = Signal()  # A chord is open: its buttons are noted, but not yet pressed.
 
         typed = action.gesture == Gesture.TYPE
         closes = action.gesture == Gesture.CLOSE
@@ -62,7 +63,7 @@ class Switchboard(wiring.Component):
         new_game = acts_on["new_game"] & ~opens
 
         waited_enough = machine.ready | patience.done
-        tapping = tapped.any() & ~gathering
+        tapping = tapped.any() & ~self.gathering
         if machine.live_controls:
             tap_is_over = tapping & patience.done
             urgent = ~typed
@@ -96,9 +97,9 @@ class Switchboard(wiring.Component):
         m.d.sync += tapped.eq(taps | Mux(letting_go | new_game, 0, tapped))
         if machine.panel.chords:
             with m.If(new_game):
-                m.d.sync += gathering.eq(0)
+                m.d.sync += self.gathering.eq(0)
             with m.Elif(acts_on[CHORD]):
-                m.d.sync += gathering.eq(action.value[0])
+                m.d.sync += self.gathering.eq(action.value[0])
 
         for name, control in machine.panel.controls.items():
             port = Value.cast(machine.port(name))
@@ -121,5 +122,5 @@ class Switchboard(wiring.Component):
                 finger = Signal(name=f"{machine.panel.ports[name]}_finger")
                 with m.If(acts_on[name]):  # So typing a button that is held lets it go, a tap later.
                     m.d.sync += finger.eq(closes)
-                m.d.comb += port.eq(finger | tapped[held_buttons.index(name)] & ~gathering)
+                m.d.comb += port.eq(finger | tapped[held_buttons.index(name)] & ~self.gathering)
         return m

@@ -1,18 +1,25 @@
 """What a player works, and the keys that work it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
 from ..errors import BadInput
-from .indicators import Lamp, Scalar, State
+from .indicators import Fitting, Lamp, Scalar, State
+from .phrase import Phrase
 
 SPACE = " "  # Enter does the same.
 UP, DOWN, RIGHT, LEFT = "↑↓→←"
 ARROWS = UP + DOWN + RIGHT + LEFT  # In the order of their escape sequences, A to D.
-KEY_NAMES = {SPACE: "space", UP: "up", DOWN: "down", LEFT: "left", RIGHT: "right"}
+KEY_NAMES = {
+    SPACE: Phrase("space"),
+    UP: Phrase("up"),
+    DOWN: Phrase("down"),
+    LEFT: Phrase("left"),
+    RIGHT: Phrase("right"),
+}
 
 
 class Control:
@@ -56,17 +63,31 @@ class Toggle(Control):
     def __init__(self, key: str, about: str, *, kept: bool = False, shown: Lamp | None = None) -> None:
         super().__init__([(key, 1)], about)
         self.kept = kept
-        self.shown = shown or Lamp("[x]", "[ ]", "green")
+        self.shown = shown or Lamp("[x]", "[ ]", "green", fitting=Fitting.LEVER)
 
 
 class Keypad(Control):
-    """Gives a word's value for one cycle when it is typed, and 0 otherwise. Listed words count from 1."""
+    """Gives a word's value for one cycle when it is typed, and 0 otherwise. Listed words count from 1.
+
+    With `faces`, the web page has buttons for these words alone, with these texts on them.
+    """
 
     pulses = True
 
-    def __init__(self, words: Iterable[str] | Mapping[str, int], about: str, *, hint: str | None = None):
-        values = words.items() if isinstance(words, Mapping) else [(w, n) for n, w in enumerate(words, 1)]
+    def __init__(
+        self,
+        words: Iterable[str] | Mapping[str, int],
+        about: str,
+        *,
+        hint: str | None = None,
+        faces: Mapping[str, str] = {},
+    ) -> None:
+        values = words.items() if isinstance(words, Mapping) else [(word, n) for n, word in enumerate(words, 1)]
         super().__init__(values, about, hint)
+        self.faces = faces
+        for word in faces:
+            if word.lower() not in dict(self.words):
+                raise BadInput(f"the keypad {about!r} has a face for {word!r}, which is none of its words")
         if min(value for _, value in self.words) < 1:
             raise BadInput(f"the values of the keypad {about!r} must start at 1: 0 means no key")
         self.shape = range(max(value for _, value in self.words) + 1)
@@ -83,7 +104,7 @@ class Choice(Control):
     ) -> None:
         super().__init__(((word, index) for index, word in enumerate(positions)), about)
         self.positions = list(positions)
-        self.contacts = [self.positions.index(it) for it in wired or positions]
+        self.contacts = [self.positions.index(position) for position in wired or positions]
         self.shown = shown or State(self.positions)
         self.shape = self.shown.shape
 
@@ -93,11 +114,11 @@ def as_typed(word: str) -> str:
     return word.translate({ord(arrow): f"\x1b[{letter}" for arrow, letter in zip(ARROWS, "ABCD", strict=True)})
 
 
-def spell(controls: Iterable[Control]) -> str:
+def spell(controls: Iterable[Control], say: Callable[[str], str] = str) -> str:
     """The keys of these controls in a few characters: `space`, `1-9`, `a1..h8`."""
     controls = list(controls)
     if hint := controls[0].hint:
-        return hint
+        return say(hint)
     words = [word for control in controls for word, _ in control.words]
     if len(words) > 2 and all(len(word) == 1 for word in words):
         first = ord(words[0])
@@ -105,4 +126,4 @@ def spell(controls: Iterable[Control]) -> str:
             return f"{words[0]}-{words[-1]}"
     if len(words) > 8:
         return f"{words[0]}..{words[-1]}"
-    return "/".join(KEY_NAMES.get(word, word) for word in words)
+    return "/".join(say(KEY_NAMES.get(word, word)) for word in words)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 from enum import Enum
 from typing import Any
 
@@ -15,6 +14,20 @@ from .look import Look
 
 Raw = int | list[list[int]]  # As the port carries it.
 Reading = int | str | list[list[int | str]]  # As users get it.
+
+
+BULB_TEXTS = {("(*)", "( )"), ("O", ""), ("o", ""), ("@", "")}
+
+
+class Fitting(Enum):
+    """What a lamp is, and so how the web page draws it."""
+
+    BULB = "bulb"
+    COUNTER = "counter"  # A piece that is there or not.
+    POINTER = "pointer"
+    RELAY = "relay"
+    LEVER = "lever"
+    SIGN = "sign"  # Its two texts.
 
 
 class Scalar:
@@ -53,7 +66,7 @@ class _Listed(Scalar):
         self.shape = shape
         self.raws = list(looks)
         self.width = max(len(look.text) for look in looks.values())
-        self._looks = {raw: replace(look, text=look.text.ljust(self.width)) for raw, look in looks.items()}
+        self._looks = {raw: look.padded(self.width) for raw, look in looks.items()}
         self._by_text = {look.text: raw for raw, look in self._looks.items()}
         for raw, look in self._looks.items():
             if self._by_text[look.text] != raw:
@@ -67,14 +80,35 @@ class _Listed(Scalar):
 
 
 class Lamp(_Listed):
-    """One bit: `on` in `colour`, or `off` in grey. On a wired panel it may hang `beside` another lamp."""
+    """One bit: `on` in `colour`, or `off` in grey. On a wired panel it may hang `beside` another lamp.
 
-    def __init__(self, on: str = "(*)", off: str = "( )", colour: str = "yellow", *, beside: str = "") -> None:
+    Without a `fitting` it is a bulb if its texts are the default, or a round letter and a blank or dot; else a sign.
+    """
+
+    fitting = Fitting.BULB
+
+    def __init__(
+        self,
+        on: str = "(*)",
+        off: str = "( )",
+        colour: str = "yellow",
+        *,
+        beside: str = "",
+        fitting: Fitting | None = None,
+    ) -> None:
         self.colour, self.beside = colour, beside
+        self.fitting = fitting or (Fitting.BULB if (on, off.strip(" .")) in BULB_TEXTS else Fitting.SIGN)
         super().__init__(1, {0: Look(off, "grey"), 1: Look(on, colour)})
 
     def describe(self) -> str:
         return "lamp: 0 or 1"
+
+
+class Armature(Lamp):
+    """Whether a relay has pulled in."""
+
+    def __init__(self) -> None:
+        super().__init__("[#]", "[ ]", "orange", fitting=Fitting.RELAY)
 
 
 class State(_Listed):
@@ -90,10 +124,15 @@ class State(_Listed):
             named = {raw: (name, name) for raw, name in enumerate(states)}
         self.words = {raw: word for raw, (word, _) in named.items()}
         given = {raw: looks.get(state, word.replace("_", " ")) for raw, (word, state) in named.items()}
-        super().__init__(shape, {raw: Look(it, "white") if isinstance(it, str) else it for raw, it in given.items()})
+        looks_by_raw = {raw: Look(look, "white") if isinstance(look, str) else look for raw, look in given.items()}
+        super().__init__(shape, looks_by_raw)
 
     def reading(self, raw: int) -> str:
         return self.words[raw]
+
+    def look_of(self, word: str) -> Look:
+        """How the state with this reading looks."""
+        return next(self.look(raw) for raw in self.raws if self.words[raw] == word)
 
     def describe(self) -> str:
         return "state: " + ", ".join(self.words.values())

@@ -1,6 +1,6 @@
 """A piece of the front panel: ASCII text, with colour on top."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import BadInput, suggest
 
@@ -24,12 +24,17 @@ class Look:
     colour: str = "plain"
     art: str = ""  # On the web page this shape stands for the text, with a `letter` on it. See `art`.
     letter: str = ""
+    words: str = ""  # What the web page says instead of the text, in any alphabet.
 
     def __post_init__(self) -> None:
         if not (self.text.isascii() and self.text.isprintable()):
             raise BadInput(f"the console prints plain ASCII only, and {self.text!r} is not")
         if self.colour not in COLOURS:
             raise BadInput(f"there is no colour {self.colour!r}; {suggest(self.colour, COLOURS)}")
+
+    def padded(self, width: int) -> "Look":
+        """With blanks after its text. Its words stay as they were."""
+        return replace(self, text=self.text.ljust(width), words=self.words or self.text)
 
     @property
     def paint(self) -> str:

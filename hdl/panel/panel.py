@@ -3,20 +3,24 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from anyascii import anyascii
 
 from ..errors import BadInput, suggest
+from .captions import Caption, CaptionTable
 from .controls import Button, Control, Keypad, spell
-from .indicators import Indicator, Lamp, Raw, Reading, State
+from .indicators import Indicator, Lamp, Raw, Reading, Scalar, State
+from .layout import Layout
 from .look import Look
+from .phrase import Phrase
 from .picture import Line, Picture, lay_out, width
 
 COLUMNS = 79  # The 80th makes some terminals wrap.
 MARGIN = Look(" ")
+NEW_GAME = Phrase("new game")
 RESERVED = {"tick", "busy", "ready", "new_game", "clk", "rst"}
 
 
@@ -28,14 +32,18 @@ class Panel:
     it shows becomes an indicator too. `leds` are for the board's own LEDs, each a lamp's name or
     `state=value`; by default they follow the first lamps. The screen has at most `rows` lines.
     `ports` gives identifiers, for the ports and the picture, to names that are none. With `chords`,
-    the held buttons typed between `[` and `]` close together.
+    the held buttons typed between `[` and `]` close together. `new_game` says what `r` does.
+    `captions` are placed by their names, as indicators are.
+
+    For the web page, a `layout` takes the picture's place, and `labels` give things other names than their own.
+    `inner` describes signals inside the machine, by their paths, so that the layout can show them too.
     """
 
     def __init__(
         self,
         *,
         title: str,
-        rules: str,
+        rules: str | Sequence[str],
         controls: Mapping[str, Control],
         indicators: Mapping[str, Indicator],
         picture: str,
@@ -43,53 +51,84 @@ class Panel:
         rows: int = 24,
         ports: Mapping[str, str] = {},
         chords: bool = False,
+        new_game: str = NEW_GAME,
+        captions: Mapping[str, Caption] = {},
+        layout: Layout | None = None,
+        labels: Mapping[str, str] = {},
+        inner: Mapping[str, Scalar] = {},
     ) -> None:
-        self.title, self.rules = title, textwrap.dedent(rules).strip()
-        self.ports = {name: ports.get(name, name) for name in [*controls, *indicators, "new_game"]}
-        _check_names([self.ports[name] for name in [*controls, *indicators]])
-        self.chords = Keypad("[]", "press together", hint="[ ]") if chords else None
-        self.controls = {**controls, "new_game": Button("r", "new game")}
+        self.title = title
+        self.paragraphs = textwrap.dedent(rules).strip().split("\n\n") if isinstance(rules, str) else list(rules)
+        names = [*controls, *indicators, *captions]
+        self.ports = {name: ports.get(name, name) for name in [*names, "new_game"]}
+        _check_names([self.ports[name] for name in names])
+        self.chords = (
+            Keypad("[]", Phrase("press together the buttons typed in between"), hint="[ ]") if chords else None
+        )
+        self.controls = {**controls, "new_game": Button("r", new_game)}
         _check_keys({**self.controls, **({"a chord": self.chords} if self.chords else {})})
         self.outputs = dict(indicators)
 
-        showable = {**indicators, **{name: it.shown for name, it in controls.items() if it.shown}}
-        self.body = lay_out(textwrap.dedent(picture).strip("\n"), showable, self.ports)
-        lines: list[Line] = [[Look(title, "white")], [], *self.body, [], *self._legend_lines()]
+        printable = {**indicators, **{name: control.shown for name, control in controls.items() if control.shown}}
+        self.showable: dict[str, Indicator] = {**inner, **printable}  # On the page.
+        self.captions = {name: CaptionTable(caption, self.showable) for name, caption in captions.items()}
+        self.layout, self.labels = layout, dict(labels)
+        self._check_layout([*labels, *(layout.names() if layout else [])])
+
+        printed = {name: table for name, table in self.captions.items() if table.sources.keys() <= printable.keys()}
+        self.body = lay_out(textwrap.dedent(picture).strip("\n"), {**printable, **printed}, self.ports)
+        lines: list[Line] = [[Look(anyascii(title), "white")], [], *self.body, [], *self._legend_lines()]
         self.picture = Picture([MARGIN, *line] if line else [] for line in lines)
         _check_size(self.picture, rows)
 
-        shown = {field.name for field in self.picture.fields}
+        shown = self.picture.shown_names()
         if missing := [name for name in indicators if name not in shown]:
             raise BadInput(f"the picture does not show {missing[0]}; put {{{missing[0]}}} in it")
-        self.indicators: dict[str, Indicator] = {name: it for name, it in showable.items() if name in shown}
+        self.indicators: dict[str, Indicator] = {name: printable[name] for name in printable if name in shown}
         if leds is None:
-            leds = [name for name, it in indicators.items() if isinstance(it, Lamp)]
+            leds = [name for name, indicator in indicators.items() if isinstance(indicator, Lamp)]
         self.leds = self._leds(leds)
+
+    @property
+    def rules(self) -> str:
+        return "\n\n".join(self.paragraphs)
 
     @property
     def summary(self) -> str:
         return self.rules.partition("\n")[0]
 
     @property
+    def keys(self) -> set[str]:
+        """Every character that means something."""
+        controls = filter(None, [*self.controls.values(), self.chords])
+        return {key for control in controls for word, _ in control.words for key in word}
+
+    @property
     def held_buttons(self) -> list[str]:
         """The buttons whose port is high for as long as they are down."""
         return [name for name, control in self.controls.items() if isinstance(control, Button) and not control.pulses]
 
-    def legend(self) -> dict[str, str]:
-        """What each key does. Controls that do the same share an entry."""
+    def legend(self, say: Callable[[str], str] = str) -> dict[str, str]:
+        """What each key does, with each phrase as `say` has it. Controls that do the same share an entry."""
         groups: dict[str, list[Control]] = {}
         for control in filter(None, [*self.controls.values(), self.chords]):
             groups.setdefault(control.about, []).append(control)
-        return {spell(group): about for about, group in groups.items()}
+        return {spell(group, say): say(about) for about, group in groups.items()}
 
     def reading(self, name: str, raw: Raw) -> Reading:
         indicator: Any = self.indicators[name]
         return indicator.reading(raw)  # type: ignore[no-any-return]
 
+    def _check_layout(self, names: Sequence[str]) -> None:
+        known = {**self.controls, **self.showable, **self.captions}
+        for name in names:
+            if name not in known:
+                raise BadInput(f"the layout or a label names {name!r}, which is not declared; {suggest(name, known)}")
+
     def _legend_lines(self) -> list[Line]:
         lines: list[Line] = [[]]
         for keys, about in self.legend().items():
-            entry: Line = [Look(_in_ascii(keys), "green"), Look(f" {about}", "grey")]
+            entry: Line = [Look(_in_ascii(keys), "green"), Look(f" {anyascii(about)}", "grey")]
             if sum(map(width, [MARGIN, *lines[-1], *entry])) + 3 > COLUMNS:
                 lines.append([])
             lines[-1] += [Look("   "), *entry] if lines[-1] else entry
@@ -97,10 +136,10 @@ class Panel:
 
     def _leds(self, specs: Sequence[str]) -> list[tuple[str, int]]:
         """The indicator behind each LED, and the raw value that lights it."""
-        choices = {name: (name, 1) for name, it in self.indicators.items() if isinstance(it, Lamp)}
-        for name, it in self.indicators.items():
-            if isinstance(it, State):
-                choices |= {f"{name}={word}": (name, raw) for raw, word in it.words.items()}
+        choices = {name: (name, 1) for name, indicator in self.indicators.items() if isinstance(indicator, Lamp)}
+        for name, indicator in self.indicators.items():
+            if isinstance(indicator, State):
+                choices |= {f"{name}={word}": (name, raw) for raw, word in indicator.words.items()}
         for spec in specs:
             if spec not in choices:
                 raise BadInput(f"an LED cannot show {spec!r}; {suggest(spec, choices)}")

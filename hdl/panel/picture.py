@@ -7,6 +7,7 @@ from string import Formatter
 from typing import Any
 
 from ..errors import BadInput, suggest
+from .captions import CaptionTable
 from .indicators import Grid, Indicator, Raw
 from .look import Look
 
@@ -14,10 +15,12 @@ from .look import Look
 @dataclass(frozen=True)
 class Field:
     name: str
-    indicator: Indicator
+    indicator: Indicator | CaptionTable
     row: int  # Which row of a grid; 0 for the rest.
 
     def looks(self, raws: Mapping[str, Any]) -> list[Look]:
+        if isinstance(self.indicator, CaptionTable):
+            return [self.indicator.looks[tuple(raws[name] for name in self.indicator.sources)]]
         raw = raws[self.name]
         if isinstance(self.indicator, Grid):
             return self.indicator.looks(raw[self.row])
@@ -31,8 +34,8 @@ def width(piece: Look | Field) -> int:
     return len(piece.text) if isinstance(piece, Look) else piece.indicator.width
 
 
-def lay_out(template: str, known: Mapping[str, Indicator], ports: Mapping[str, str]) -> list[Line]:
-    """The lines of a picture in which `{port}` stands for an indicator."""
+def lay_out(template: str, known: Mapping[str, Indicator | CaptionTable], ports: Mapping[str, str]) -> list[Line]:
+    """The lines of a picture in which `{port}` stands for an indicator or a caption."""
     seen: Counter[str] = Counter()
     names = {ports[name]: name for name in known}
 
@@ -79,19 +82,40 @@ class Picture:
     def read(self, screen: str) -> dict[str, Raw]:
         """The values that a screen shows; ValueError if it is not this picture."""
         raws: dict[str, Any] = {}
+        captions = []
         rows = [row.rstrip() for row in screen.split("\n")]
+        for field, text in self._field_texts(rows):
+            if isinstance(field.indicator, CaptionTable):
+                captions.append((field.indicator, text))
+                continue
+            try:
+                raw = field.indicator.parse(text)
+            except LookupError as error:
+                raise ValueError(f"{field.name} never looks like {error}") from None
+            is_row = isinstance(field.indicator, Grid)
+            raws[field.name] = [*raws.get(field.name, []), raw] if is_row else raw
+        for caption, text in captions:
+            raws |= caption.parse(text, raws)
+        if self.text(raws).split("\n") != rows:
+            raise ValueError("its fixed text differs")
+        return raws
+
+    def shown_names(self) -> set[str]:
+        """The indicators that can be read back: from their own fields, or from the first caption that has them."""
+        names = {field.name for field in self.fields if not isinstance(field.indicator, CaptionTable)}
+        for field in self.fields:
+            if isinstance(field.indicator, CaptionTable):
+                new = [name for name in field.indicator.sources if name not in names]
+                if not field.indicator.tells_apart(new):
+                    raise BadInput(f"the caption {field.name} hides the value of {new[0]}; put {{{new[0]}}} beside it")
+                names.update(new)
+        return names
+
+    def _field_texts(self, rows: list[str]) -> Iterator[tuple[Field, str]]:
         for line, row in zip(self.lines, rows, strict=True):
             start = 0
             for piece in line:
                 end = start + width(piece)
                 if isinstance(piece, Field):
-                    try:
-                        raw = piece.indicator.parse(row.ljust(end)[start:end])
-                    except LookupError as error:
-                        raise ValueError(f"{piece.name} never looks like {error}") from None
-                    is_row = isinstance(piece.indicator, Grid)
-                    raws[piece.name] = [*raws.get(piece.name, []), raw] if is_row else raw
+                    yield piece, row.ljust(end)[start:end]
                 start = end
-        if self.text(raws).split("\n") != rows:
-            raise ValueError("its fixed text differs")
-        return raws

@@ -7,7 +7,7 @@ from amaranth import Array, Module, Signal
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE, Bachet
-from igroteka.hdl.panel import Button, Choice, Grid, Keypad, Lamp, Machine, Number, Panel, State
+from igroteka.hdl.panel import Button, Caption, Choice, Grid, Keypad, Lamp, Layout, Machine, Number, Panel, State
 
 
 def random_raws(panel, chance):
@@ -46,6 +46,11 @@ def test_any_screen_reads_back_into_its_values(name):
         ({"picture": "{lamp}" + "\n." * 20}, "25 lines"),
         ({"indicators": {"lamp": Grid(2, 2, Lamp())}}, "needs exactly 2"),
         ({"leds": ["lump"]}, "did you mean lamp"),
+        ({"layout": Layout(["lump"])}, "did you mean lamp"),
+        ({"labels": {"lump": "x"}}, "did you mean lamp"),
+        ({"captions": {"news": Caption(["lump"], str)}}, "did you mean lamp"),
+        ({"captions": {"news": Caption(["lamp"], lambda lit: "same")}, "picture": "{news}"}, "hides the value of lamp"),
+        ({"indicators": {"lamp": Number(5000)}, "captions": {"news": Caption(["lamp"], str)}}, "limit is 4096"),
     ],
 )
 def test_a_clash_is_refused_when_the_panel_is_made(changes, message):

@@ -8,7 +8,7 @@ from amaranth import Module, Value
 from igroteka.hdl.console.printer import Message, Printer
 from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
-from igroteka.hdl.panel import Grid, Lamp, Machine, Number, Panel, State
+from igroteka.hdl.panel import Caption, Grid, Lamp, Machine, Number, Panel, State
 from tests.support import on_a_terminal, simulate
 
 
@@ -22,8 +22,13 @@ class Dashboard(Machine):
             "table": Grid(3, 5, Number(300), gap="|"),
             "column": Grid(2, 1, Lamp()),
         }
-        picture = "{small} {{}} {large} {signed} {wind}\n{table} {column}\n{table}\n{column} {table}"
-        return Panel(title="T", rules="R", controls={}, indicators=indicators, picture=picture)
+        indicators |= {"frost": Number(1, least=-130), "is_gale": Lamp()}
+        captions = {
+            "weather": Caption(["frost", "is_gale"], lambda frost, is_gale: f"{frost}{'!' * is_gale}"),
+            "side": Caption(["wind", "small"], lambda wind, small: wind[0] if small < 0 else ""),
+        }
+        picture = "{small} {{}} {large} {signed} {wind} {weather} {side}\n{table} {column}\n{table}\n{column} {table}"
+        return Panel(title="T", rules="R", controls={}, indicators=indicators, captions=captions, picture=picture)
 
 
 def printed(machine, raws):
