@@ -5,9 +5,27 @@ from dataclasses import dataclass
 from amaranth import Array, Module, Mux, Signal
 
 from ..claims import Proof
-from ..panel import Button, Grid, Keypad, Lamp, Machine, Number, Panel, Toggle, option
+from ..panel import (
+    Board,
+    Button,
+    Caption,
+    Grid,
+    Group,
+    Keypad,
+    Lamp,
+    Layout,
+    Look,
+    Machine,
+    Number,
+    Panel,
+    Phrase,
+    Toggle,
+    When,
+    option,
+)
 from ..parts.bachet_claims import claim_fair_and_perfect
-from ..parts.players import PLAYER, TURN_LEDS, Player, player
+from ..parts.bachet_words import last_one, takes, too_many
+from ..parts.players import GAME_IS_OVER, PLAYER, TURN_LEDS, Player, automaton_plays, foul, no_foul, player
 from ..parts.timer import Timer
 
 MOST = 99
@@ -29,41 +47,62 @@ class Bachet(Machine):
         pace: int = option(200, "milliseconds that the automaton spends on each object", range(401))
 
     def declare(self) -> Panel:
-        takes = f"1 to {self.options.max_take}" if self.options.max_take > 1 else "1"
-        return Panel(
-            title="BACHET'S GAME: the counter",
-            rules=f"""
-                Take objects in turn against a counter that computes its move.
+        options = self.options
+        human_begins = options.first == "human"
+        rule = Phrase("Take {takes}. {last}", takes=takes(options.max_take), last=last_one(options.last))
+        rules = [Phrase("Take objects in turn against a counter that computes its move."), rule]
+        if human_begins:
+            rules.append(Phrase("Before the first move you can change how many there are: some games can be won."))
+        legal_keys = "123456789"[: options.max_take]
+        legal_hint = f"1-{options.max_take}" if options.max_take > 1 else "1"
+        set_up = Phrase("objects") if human_begins else Phrase("objects, for two players")
 
-                Each side takes {takes} at a time, and whoever takes the last one {self.options.last}.
-                Before the first move you can change how many there are: some games can be won.
-            """,
+        def why(is_foul: int, left: int) -> Look:
+            if not is_foul:
+                return no_foul(rule)
+            if left >= options.max_take:
+                return foul(too_many(options.max_take))
+            return foul(Phrase("there are not that many left") if left else GAME_IS_OVER)
+
+        return Panel(
+            title=Phrase("BACHET'S GAME: the counter"),
+            rules=rules,
             controls={
-                "take": Keypad("123456789", "take that many"),
-                "more": Button("+", "objects"),
-                "fewer": Button("-", "objects"),
-                "two_players": Toggle("t", "two players", kept=True),
+                "take": Keypad(
+                    "123456789", Phrase("take that many"), hint=legal_hint, faces={key: key for key in legal_keys}
+                ),
+                "more": Button("+", set_up),
+                "fewer": Button("-", set_up),
+                "two_players": Toggle("t", Phrase("two players"), kept=True),
             },
             indicators={
                 "left": Number(MOST),
                 "lamps": Grid(ROWS, ROW_LENGTH, Lamp("O", ".")),
-                "took": Number(self.options.max_take),
+                "took": Number(options.max_take),
                 "foul": Lamp(colour="red"),
                 "turn": PLAYER,
                 "winner": PLAYER,
             },
+            captions={
+                **automaton_plays("second" if human_begins else "first").captions(),
+                "why": Caption(["foul", "left"], why),
+            },
             picture=f"""
-                Take {takes}. Whoever takes the last one {self.options.last}.
+                {rule}
 
-                +---------------------------------------------------+
-                | {{lamps}} |   left       {{left}}
-                | {{lamps}} |   last move   {{took}}
-                | {{lamps}} |   to move    {{turn}}
-                | {{lamps}} |   winner     {{winner}}
-                +---------------------------------------------------+
+                {{lamps}}     left       {{left}}
+                {{lamps}}     last move   {{took}}
+                {{lamps}}     to move    {{mover}}
+                {{lamps}}     winner     {{victor}}
 
-                {{foul}} foul      {{two_players}} two players
+                {{two_players}} two players    {{foul}} foul  {{why}}
             """,
+            layout=Layout(
+                status=["status", "why"],
+                main=[Board("lamps", across=10)],
+                side=[Group(["left", "took", When(["took"], lambda took: took == 0, ["fewer", "more"])])],
+            ),
+            labels={"left": Phrase("objects left"), "took": Phrase("last move"), "fewer": "−1", "more": "+1"},
             leds=TURN_LEDS,
         )
 
@@ -100,8 +139,9 @@ class Bachet(Machine):
             with m.Else():
                 m.d.sync += remainder.eq(remainder + Mux(up, 1, -1))
 
+        state = [left, remainder, owed, second, begun, self.took, self.foul]
         with m.If(self.new_game):
-            m.d.sync += [it.eq(it.init) for it in (left, remainder, owed, second, begun, self.took, self.foul)]
+            m.d.sync += [register.eq(register.init) for register in state]
 
         row_start = Array(range(0, ROWS * ROW_LENGTH, ROW_LENGTH))[self.lamps.row]
         m.d.sync += self.lamps.cell.eq(row_start + self.lamps.column < left)

@@ -3,17 +3,53 @@
 from string import ascii_lowercase
 
 from amaranth import Cat, Module, Signal
+from amaranth.lib import enum
 
 from ..claims import Proof
-from ..panel import SPACE, Button, Lamp, Machine, Number, Panel, Toggle
+from ..panel import (
+    SPACE,
+    Button,
+    Caption,
+    Fitting,
+    Group,
+    Lamp,
+    Layout,
+    Look,
+    Machine,
+    Note,
+    Number,
+    Panel,
+    Phrase,
+    Stack,
+    State,
+    Toggle,
+)
 from ..parts.bachet_claims import claim_fair_and_perfect
-from ..parts.players import PLAYER, TURN_LEDS
+from ..parts.players import PLAYER, TURN_LEDS, automaton_plays, foul, no_foul
 from ..parts.referee import Referee
 from ..parts.timer import Timer
 
 LAMPS = range(1, 17)
 GROUP = 4
 PACE_MS = 127  # For each lamp that the automaton lights.
+
+
+class Mistake(enum.Enum, shape=2):  # type: ignore[call-arg]
+    """Why `foul` is lit, while it is."""
+
+    NONE_LIT = 0
+    TURNED_OFF = 1
+    TOO_MANY = 2
+    OUT_OF_ORDER = 3
+
+
+RULE = Phrase("Light 1 to 3 lamps in order, then press the button. The last lamp wins.")
+REASONS = {
+    "none_lit": Phrase("light a lamp before you press the button"),
+    "turned_off": Phrase("a lit lamp's toggle must stay on, so put it back"),
+    "too_many": Phrase("a move lights at most three, so put that toggle back"),
+    "out_of_order": Phrase("that toggle is not the next, so put it back"),
+}
 
 
 class BachetLamps(Machine):
@@ -24,19 +60,29 @@ class BachetLamps(Machine):
             cells = [cell.format(n=n, key=ascii_lowercase[n - 1]) for n in LAMPS]
             return " | ".join(" ".join(cells[at : at + GROUP]) for at in range(0, len(cells), GROUP))
 
-        lever = Lamp("[^]", "[_]", "green")
-        return Panel(
-            title="BACHET'S GAME: the toggle panel",
-            rules="""
-                Light sixteen lamps in turn against an automaton that always lights the last.
+        def group(first: int) -> Group:
+            numbers = range(first, first + GROUP)
+            return Group([Stack([Note(str(n)), f"lamp{n}", f"toggle{n}"]) for n in numbers], across=GROUP)
 
-                Light one to three lamps with their toggles, in order, then press the button.
-                Whoever lights the last lamp wins. A wrong toggle is a foul until you put it back.
-            """,
+        def why(is_foul: int, mistake: str) -> Look:
+            return foul(REASONS[mistake]) if is_foul else no_foul(RULE)
+
+        lever = Lamp("[^]", "[_]", "green", fitting=Fitting.LEVER)
+        flip = Phrase("flip a toggle")
+        broken_rule = foul("light 1 to 3 in order; put a wrong toggle back")
+        return Panel(
+            title=Phrase("BACHET'S GAME: the toggle panel"),
+            rules=[
+                Phrase("Light sixteen lamps in turn against an automaton that always lights the last."),
+                Phrase(
+                    "Light one to three lamps with their toggles, in order, then press the button. "
+                    "Whoever lights the last lamp wins. A wrong toggle is a foul until you put it back."
+                ),
+            ],
             controls={
-                **{f"toggle{n}": Toggle(ascii_lowercase[n - 1], "flip a toggle", shown=lever) for n in LAMPS},
-                "button": Button(SPACE, "automaton's move"),
-                "two_players": Toggle("t", "automaton off", kept=True),
+                **{f"toggle{n}": Toggle(ascii_lowercase[n - 1], flip, shown=lever) for n in LAMPS},
+                "button": Button(SPACE, Phrase("automaton's move")),
+                "two_players": Toggle("t", Phrase("automaton off"), kept=True),
             },
             indicators={
                 "lit": Number(len(LAMPS)),
@@ -44,6 +90,12 @@ class BachetLamps(Machine):
                 "foul": Lamp(colour="red"),
                 "turn": PLAYER,
                 "winner": PLAYER,
+            },
+            inner={"mistake": State(Mistake)},
+            captions={
+                **automaton_plays("second").captions(),
+                "broken_rule": Caption(["foul"], lambda is_foul: broken_rule if is_foul else ""),
+                "why": Caption(["foul", "mistake"], why),
             },
             picture=f"""
                 Light 1 to 3 lamps in order, then press space. The last lamp wins.
@@ -53,9 +105,15 @@ class BachetLamps(Machine):
                 {row("{{toggle{n}}}")}
                 {row(" {key} ")}
 
-                lit {{lit}}      to move {{turn}}   winner {{winner}}
-                {{foul}} foul    {{two_players}} automaton off
+                lit {{lit}}               to move {{mover}}   winner {{victor}}
+                {{two_players}} automaton off    {{foul}} foul  {{broken_rule}}
             """,
+            layout=Layout(
+                status=["status", "why"],
+                main=[Group([group(first) for first in LAMPS[::GROUP]], across=2)],
+                side=["lit"],
+            ),
+            labels={"lit": Phrase("lamps lit"), **{f"toggle{n}": Phrase("toggle {n}", n=n) for n in LAMPS}},
             leds=TURN_LEDS,
         )
 
@@ -83,6 +141,14 @@ class BachetLamps(Machine):
             m.d.sync += empty_handed.eq(referee.empty_handed)
         with m.If(self.new_game):
             m.d.sync += Cat(lamps, self.lit, accepted, empty_handed).eq(0)
+
+        mistake = Signal(Mistake)  # Only the page reads it, so it costs no cells.
+        with m.If((accepted & ~toggles).any()):
+            m.d.comb += mistake.eq(Mistake.TURNED_OFF)
+        with m.Elif(next_toggle & referee.full & ~self.two_players):
+            m.d.comb += mistake.eq(Mistake.TOO_MANY)
+        with m.Elif(toggles != accepted):
+            m.d.comb += mistake.eq(Mistake.OUT_OF_ORDER)
 
         m.d.comb += [
             pace.tick.eq(self.tick),

@@ -6,11 +6,13 @@ from amaranth import Cat, Module, Mux
 from amaranth.lib import enum
 
 from ..claims import Proof
-from ..panel import SPACE, Button, Look, Machine, Number, Panel, State, option
+from ..panel import SPACE, Button, Caption, Group, Layout, Look, Machine, Number, Panel, Phrase, State, art, option
 from ..parts.chance import Die, seed_option
 from ..parts.timer import Timer
 
 MOST = 9999
+FACE = art.disc(4.6) + art.disc(4.1) + art.disc(3.9)
+EDGE = "M.4 5a4.6 .9 0 1 0 9.2 0a4.6 .9 0 1 0 -9.2 0z"
 
 
 class Side(enum.Enum, shape=2):  # type: ignore[call-arg]
@@ -28,21 +30,27 @@ class Coin(Machine):
 
     def declare(self) -> Panel:
         looks = {
-            Side.NONE: Look(""),
-            Side.SPINNING: Look(" -+- ", "grey"),
-            Side.HEADS: Look("HEADS", "yellow"),
-            Side.TAILS: Look("TAILS", "cyan"),
+            Side.NONE: Look("", "grey", art.disc(4.6) + art.disc(4.3), words=Phrase("Toss the coin")),
+            Side.SPINNING: Look(" -+- ", "grey", EDGE, words=Phrase("In the air...")),
+            Side.HEADS: Look("HEADS", "yellow", FACE, Phrase("H"), words=Phrase("Heads")),
+            Side.TAILS: Look("TAILS", "cyan", FACE, Phrase("T"), words=Phrase("Tails")),
         }
-        return Panel(
-            title="ORLYONOK-1: heads or tails",
-            rules=f"""
-                Toss a coin, and watch the tallies draw level.
 
-                The millisecond in which you press decides. It stops when a tally reaches {MOST}.
-            """,
-            controls={"toss": Button(SPACE, "toss")},
+        coin = State(Side, looks)
+
+        def outcome(side: str) -> Look:
+            look = coin.look_of(side)
+            return Look(look.words, look.colour)
+
+        return Panel(
+            title=Phrase("ORLYONOK-1: heads or tails"),
+            rules=[
+                Phrase("Toss a coin, and watch the tallies draw level."),
+                Phrase("The millisecond in which you press decides. It stops when a tally reaches {most}.", most=MOST),
+            ],
+            controls={"toss": Button(SPACE, Phrase("toss"))},
             indicators={
-                "side": State(Side, looks),
+                "side": coin,
                 "heads": Number(MOST, colour="yellow"),
                 "tails": Number(MOST),
             },
@@ -53,6 +61,9 @@ class Coin(Machine):
                 |           |    tails {tails}
                 +-----------+
             """,
+            captions={"outcome": Caption(["side"], outcome)},
+            layout=Layout(status=["outcome"], main=["side"], side=[Group(["heads", "tails"])]),
+            labels={"side": "", "heads": Phrase("heads"), "tails": Phrase("tails")},
             leds=["side=heads", "side=tails", "side=spinning"],
         )
 

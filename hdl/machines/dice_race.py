@@ -5,14 +5,45 @@ from dataclasses import dataclass
 from amaranth import Array, Cat, Module, Mux, Signal
 
 from ..claims import Proof
-from ..panel import SPACE, Button, Grid, Lamp, Machine, Number, Panel, Toggle, option
+from ..panel import (
+    SPACE,
+    Board,
+    Button,
+    Caption,
+    Cell,
+    Fitting,
+    Grid,
+    Group,
+    Lamp,
+    Layout,
+    Look,
+    Machine,
+    Note,
+    Number,
+    Panel,
+    Phrase,
+    Stack,
+    Toggle,
+    option,
+)
 from ..parts.chance import Die, seed_option
-from ..parts.players import PLAYER, player
+from ..parts.players import PLAYER, automaton_plays, player
 from ..parts.timer import Timer
 
 FINISH = 30
 PIPS = [0o000, 0o020, 0o401, 0o421, 0o505, 0o525, 0o555]  # An octal digit to a row.
 PAUSE = 4  # Steps' worth of time before the automaton throws.
+
+
+def _square(n: int) -> Stack:
+    number = Note(Phrase("finish") if n == FINISH else str(n))
+    return Stack([number, Cell("track", 0, n, "green"), Cell("track", 1, n, "magenta")])
+
+
+def _lanes(two_players: int) -> Look:
+    if two_players:
+        return Look("", "grey", words=Phrase("The first player has the upper counter. A six throws again."))
+    return Look("You are first.", "grey", words=Phrase("Yours is the upper counter. A six throws again."))
 
 
 class DiceRace(Machine):
@@ -23,21 +54,27 @@ class DiceRace(Machine):
 
     def declare(self) -> Panel:
         return Panel(
-            title="WHO IS FASTER?",
-            rules=f"""
-                Race the automaton's counter over {FINISH} squares, by throws of a die.
-
-                A six throws again. Whoever reaches the finish first wins.
-            """,
-            controls={"throw": Button(SPACE, "throw"), "two_players": Toggle("t", "two players", kept=True)},
+            title=Phrase("WHO IS FASTER?"),
+            rules=[
+                Phrase("Race the automaton's counter over {finish} squares, by throws of a die.", finish=FINISH),
+                Phrase("A six throws again. Whoever reaches the finish first wins."),
+            ],
+            controls={
+                "throw": Button(SPACE, Phrase("throw")),
+                "two_players": Toggle("t", Phrase("two players"), kept=True),
+            },
             indicators={
-                "track": Grid(2, FINISH + 1, Lamp("@", ".")),
+                "track": Grid(2, FINISH + 1, Lamp("@", ".", fitting=Fitting.COUNTER)),
                 "first": Number(FINISH, colour="green"),
                 "second": Number(FINISH, colour="magenta"),
                 "die": Number(6),
-                "pips": Grid(3, 3, Lamp("o", " ", "white")),
+                "pips": Grid(3, 3, Lamp("o", " ", "white", fitting=Fitting.COUNTER)),
                 "turn": PLAYER,
                 "winner": PLAYER,
+            },
+            captions={
+                **automaton_plays("second").captions(),
+                "lanes": Caption(["two_players"], _lanes),
             },
             picture="""
                         0         5         10        15        20        25   finish
@@ -46,10 +83,16 @@ class DiceRace(Machine):
 
                 +-------+
                 | {pips} |    thrown   {die}      A six throws again.
-                | {pips} |    to throw {turn}
-                | {pips} |    winner   {winner}
-                +-------+    {two_players} two players
+                | {pips} |    to throw {mover}
+                | {pips} |    winner   {victor}
+                +-------+    {two_players} two players    {lanes}
             """,
+            layout=Layout(
+                status=["status", "lanes"],
+                main=[Group([_square(n) for n in range(FINISH + 1)], across=8)],
+                side=[Group(["first", Board("pips"), "second"])],
+            ),
+            labels={"first": Phrase("upper counter"), "second": Phrase("lower counter")},
             leds=["turn=first", "turn=second", "winner=first", "winner=second"],
         )
 
@@ -91,7 +134,7 @@ class DiceRace(Machine):
 
     def claims(self, proof: Proof) -> None:
         proof.claim("the die never shows more than six", self.die <= 6, witness=self.die == 6)
-        steps = [it - proof.past(it) for it in (self.first, self.second)]
+        steps = [square - proof.past(square) for square in (self.first, self.second)]
         turn = proof.past(self.turn).as_value()
         proof.claim(
             "only the counter whose turn it is moves, a square at a time",

@@ -6,7 +6,25 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import enum
 
 from ..claims import Proof
-from ..panel import SPACE, Button, Grid, Keypad, Lamp, Look, Machine, Number, Panel, State, option
+from ..panel import (
+    SPACE,
+    Button,
+    Cell,
+    Fitting,
+    Grid,
+    Group,
+    Keypad,
+    Lamp,
+    Layout,
+    Look,
+    Machine,
+    Number,
+    Panel,
+    Phrase,
+    Stack,
+    State,
+    option,
+)
 from ..parts.chance import Die, seed_option
 from ..parts.tables import block_ram
 from ..parts.timer import Timer
@@ -35,25 +53,28 @@ class DigitMemory(Machine):
         self._expected = Signal(4, name="expected")
 
     def declare(self) -> Panel:
-        digits = {it: Look(it, "yellow") for it in DIGITS} | {"hidden": Look("?", "grey"), "blank": Look(" ")}
+        digits = {digit: Look(digit, "yellow") for digit in DIGITS}
+        digits |= {"hidden": Look("?", "grey"), "blank": Look(" ", "grey", words="·")}
         phases = {
-            Phase.IDLE: Look("Press space to begin."),
-            Phase.SHOWING: Look("Remember them...", "yellow"),
-            Phase.TYPING: Look("Type them in order.", "green"),
-            Phase.WRONG: Look("Wrong. Space tries again.", "red"),
-            Phase.COMPLETE: Look("That is all it can hold!", "green"),
+            Phase.IDLE: Look("Press space to begin.", words=Phrase("Press “begin”.")),
+            Phase.SHOWING: Look(Phrase("Remember them..."), "yellow"),
+            Phase.TYPING: Look(Phrase("Type them in order."), "green"),
+            Phase.WRONG: Look("Wrong. Space tries again.", "red", words=Phrase("Wrong digit. Begin again.")),
+            Phase.COMPLETE: Look(Phrase("That is all it can hold!"), "green"),
         }
+        places = [Stack([Cell("digits", 0, place), Cell("cursor", 0, place)]) for place in range(LONGEST)]
         return Panel(
-            title="REMEMBER THE ORDER OF THE DIGITS",
-            rules=f"""
-                Repeat a row of digits that grows by one each time, up to {LONGEST}.
-
-                The row is hidden after a while, or as soon as you type. Your best length lasts until power-off.
-            """,
-            controls={"digit": Keypad(DIGITS, "a digit"), "start": Button(SPACE, "begin")},
+            title=Phrase("REMEMBER THE ORDER OF THE DIGITS"),
+            rules=[
+                Phrase("Repeat a row of digits that grows by one each time, up to {longest}.", longest=LONGEST),
+                Phrase(
+                    "The row is hidden after a while, or at your first digit. Your best length lasts until power-off."
+                ),
+            ],
+            controls={"digit": Keypad(DIGITS, Phrase("a digit")), "start": Button(SPACE, Phrase("begin"))},
             indicators={
                 "digits": Grid(1, LONGEST, State(list(digits), digits)),
-                "cursor": Grid(1, LONGEST, Lamp("^", " ", "cyan")),
+                "cursor": Grid(1, LONGEST, Lamp("^", " ", "cyan", fitting=Fitting.POINTER)),
                 "phase": State(Phase, phases),
                 "length": Number(LONGEST),
                 "best": Number(LONGEST),
@@ -66,6 +87,8 @@ class DigitMemory(Machine):
 
                 length {{length}}    best {{best}}    {{phase}}
             """,
+            layout=Layout(status=["phase"], main=[Group(places, across=10)], side=[Group(["length", "best"])]),
+            labels={"length": Phrase("length"), "best": Phrase("best")},
             leds=["phase=showing", "phase=typing", "phase=wrong", "phase=complete"],
         )
 

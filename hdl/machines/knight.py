@@ -6,12 +6,30 @@ from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import enum
 
 from ..claims import Proof
-from ..panel import SPACE, Button, Choice, Grid, Lamp, Look, Machine, Panel, State, art
+from ..panel import (
+    SPACE,
+    Armature,
+    Board,
+    Button,
+    Caption,
+    Choice,
+    Grid,
+    Group,
+    Lamp,
+    Layout,
+    Look,
+    Machine,
+    Panel,
+    Phrase,
+    State,
+    art,
+)
 from ..parts.relay import Relay
 
 SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
 # The squares that have contacts, wired in three parallel groups, and the automaton's answer to each.
 GROUPS = [("b4", "d2"), ("c5", "c7", "e3", "g3"), ("d6", "d8", "f4", "h4")]
+WIRED = [square for group in GROUPS for square in group]
 ANSWERS = ["f6", "g7", "h8"]
 CHAIN = ["p1", "p3", "p2", "p5", "p4"]  # Each relay is fed through the one before it.
 HORSE = "M2.4 9h5.8C8.4 5.5 8 2.2 5 1.7L4.6 .6L3.9 1.7L1.4 4.9l.9 1L4.7 4.8C4.6 6.2 2.6 6.8 2.4 9z"
@@ -29,6 +47,18 @@ def among(square: Value, names: Iterable[str]) -> Value:
     return square.matches(*map(SQUARES.index, names))
 
 
+def advise(plug: str, *answered: int) -> Look:
+    """What to do next. `answered` has the button's relay of each round."""
+    if all(answered):
+        return Look("", "red", words=Phrase("You lost"))
+    turn = answered.index(0)
+    if plug in GROUPS[turn]:
+        return Look(Phrase("Now press the button."), "yellow")
+    if plug in (GROUPS[turn - 1] if turn else ["a1"]):
+        return Look(Phrase("Your move: choose a +."), "green")
+    return Look(Phrase("You cannot go there. Choose a +."), "red")
+
+
 class Knight(Machine):
     """The plug closes a group's contact; relays remember the round; their contacts light the answer."""
 
@@ -36,29 +66,29 @@ class Knight(Machine):
 
     def declare(self) -> Panel:
         looks = {
-            Square.EMPTY: Look(" . ", "grey", "M0 0"),
-            Square.OPEN: Look(" + ", "green", PLUS),
-            Square.ANSWER: Look("(N)", "yellow", HORSE),
-            Square.PLUG: Look("[N]", "cyan", art.BLOCK + HORSE),
+            Square.EMPTY: Look(" . ", "grey", "M0 0", words=Phrase("empty")),
+            Square.OPEN: Look(" + ", "green", PLUS, words=Phrase("you may move here")),
+            Square.ANSWER: Look("(N)", "yellow", HORSE, words=Phrase("the automaton's answer")),
+            Square.PLUG: Look("[N]", "cyan", art.BLOCK + HORSE, words=Phrase("the plug")),
         }
         return Panel(
-            title="THE KNIGHT: five relays",
-            rules="""
-                Race five relays to h8 with a knight; they always get there first.
-
-                The knight starts on a1. Plug it into a square marked + by typing the square's name,
-                then press the button, and the automaton lights its answer. Move on from there.
-                Whoever brings the knight to h8 wins.
-            """,
+            title=Phrase("THE KNIGHT: five relays"),
+            rules=[
+                Phrase("Race five relays to h8 with a knight; they always get there first."),
+                Phrase(
+                    "The knight starts on a1. Plug it into a square marked +, then press the button, and the "
+                    "automaton lights its answer. Move on from there. Whoever brings the knight to h8 wins."
+                ),
+            ],
             controls={
-                "plug": Choice(SQUARES, "move the plug", wired=[it for group in GROUPS for it in group]),
-                "button": Button(SPACE, "automaton's move", held=True),
+                "plug": Choice(SQUARES, Phrase("move the plug"), wired=WIRED),
+                "button": Button(SPACE, Phrase("automaton's move"), held=True),
             },
             indicators={
-                **{name: Lamp(colour="cyan") for group in GROUPS for name in group},
+                **{name: Lamp(colour="cyan") for name in WIRED},
                 **{name: Lamp() for name in ANSWERS},
-                "lost": Lamp("You lost", "", "red", beside="h8"),
-                **{name: Lamp("[#]", "[ ]", "orange") for name in sorted(CHAIN)},
+                "lost": Lamp(Phrase("You lost"), "", "red", beside="h8"),
+                **{name: Armature() for name in sorted(CHAIN)},
                 "board": Grid(
                     8,
                     8,
@@ -68,6 +98,7 @@ class Knight(Machine):
                     keys=lambda row, column: SQUARES[8 * column + 7 - row],
                 ),
             },
+            captions={"advice": Caption(["plug", "p1", "p2", "p4"], advise)},
             picture="""
                   +------------------------+     your move                      answer
                 8 |{board}|  1  {b4} b4 {d2} d2                  {f6} f6
@@ -77,10 +108,20 @@ class Knight(Machine):
                 4 |{board}|     {p1} P1 {p3} P3 {p2} P2 {p5} P5 {p4} P4
                 3 |{board}|
                 2 |{board}|     plug on {plug}                     {lost}
-                1 |{board}|
-                  +------------------------+     Type a square marked +, then space.
-                    a  b  c  d  e  f  g  h       Whoever reaches h8 wins.
+                1 |{board}|     Whoever reaches h8 wins.
+                  +------------------------+     {advice}
+                    a  b  c  d  e  f  g  h       Type a square, then space.
             """,
+            layout=Layout(
+                status=["advice"],
+                main=[Board("board", rows="87654321", columns="abcdefgh")],
+                side=[Group(CHAIN)],
+                more=[
+                    Group(WIRED, Phrase("lamps of your moves"), across=5),
+                    Group(ANSWERS, Phrase("lamps of its answers")),
+                ],
+            ),
+            labels={name: name.upper() for name in CHAIN},
             leds=CHAIN,
         )
 

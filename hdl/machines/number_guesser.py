@@ -4,7 +4,7 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import enum
 
 from ..claims import Proof
-from ..panel import Button, Grid, Look, Machine, Number, Panel, State
+from ..panel import Board, Button, Grid, Group, Layout, Look, Machine, Note, Number, Panel, Phrase, State
 
 MOST, CARDS = 99, 7
 
@@ -18,27 +18,29 @@ class Verdict(enum.Enum, shape=2):  # type: ignore[call-arg]
 class NumberGuesser(Machine):
     def declare(self) -> Panel:
         verdicts = {
-            Verdict.ASKING: Look("Is it on this card?", "yellow"),
-            Verdict.NAMED: Look("I know it!", "green"),
-            Verdict.IMPOSSIBLE: Look("No number fits those answers.", "red"),
+            Verdict.ASKING: Look(Phrase("Is it on this card?"), "yellow"),
+            Verdict.NAMED: Look(Phrase("I know it!"), "green"),
+            Verdict.IMPOSSIBLE: Look(Phrase("No number fits those answers."), "red"),
         }
-        beside = ["Think of a number from 1 to 99.", "", "card {card} of 7", "", "{verdict}", "", "your number {guess}"]
+        task = Phrase("Think of a number from 1 to 99.")
+        beside = [task, "", "card {card} of 7", "", "{verdict}", "", "your number {guess}"]
         frame = f"+{'-' * 31}+"
         return Panel(
-            title="THE NUMBER GUESSER",
-            rules="""
-                Think of a number from 1 to 99, and it names it after seven cards.
-
-                Say of each card whether your number is on it.
-            """,
-            controls={"yes": Button("y", "it is here"), "no": Button("n", "it is not")},
+            title=Phrase("THE NUMBER GUESSER"),
+            rules=[
+                Phrase("Think of a number from 1 to 99, and it names it after seven cards."),
+                Phrase("Say of each card whether your number is on it."),
+            ],
+            controls={"yes": Button("y", Phrase("it is here")), "no": Button("n", Phrase("it is not"))},
             indicators={
                 "numbers": Grid(10, 10, Number(MOST, zero=".", colour="white")),
                 "card": Number(CARDS, least=1),
                 "verdict": State(Verdict, verdicts),
                 "guess": Number(MOST, zero="?"),
             },
-            picture="\n".join([frame, *(f"| {{numbers}} |   {it}" for it in [*beside, "", "", ""]), frame]),
+            picture="\n".join([frame, *(f"| {{numbers}} |   {text}" for text in [*beside, "", "", ""]), frame]),
+            layout=Layout(status=["verdict", Note(task)], main=[Board("numbers")], side=[Group(["card", "guess"])]),
+            labels={"card": Phrase("card, of 7"), "guess": Phrase("your number")},
             leds=["verdict=asking", "verdict=named", "verdict=impossible"],
         )
 

@@ -5,15 +5,37 @@ from dataclasses import dataclass
 from amaranth import Module, Signal
 
 from ..claims import Proof
-from ..panel import SPACE, Button, Grid, Lamp, Machine, Number, Panel, Toggle, option
+from ..panel import (
+    SPACE,
+    Button,
+    Caption,
+    Cell,
+    Fitting,
+    Grid,
+    Group,
+    Item,
+    Lamp,
+    Layout,
+    Look,
+    Machine,
+    Note,
+    Number,
+    Panel,
+    Phrase,
+    Stack,
+    Toggle,
+    option,
+)
 from ..parts.bachet_claims import claim_fair_and_perfect
-from ..parts.players import PLAYER, TURN_LEDS
+from ..parts.bachet_words import last_one, takes, too_many
+from ..parts.players import GAME_IS_OVER, PLAYER, TURN_LEDS, automaton_plays, foul, no_foul
 from ..parts.referee import Referee
 from ..parts.relay import Relay
 from ..parts.selector import Selector
 
 POSITIONS = 25
 STROKE_MS = 15  # For the magnet to pull in, and again to let go.
+POINTER = Lamp("^", " ", "cyan", fitting=Fitting.POINTER)
 
 
 class Stepper(Machine):
@@ -41,42 +63,81 @@ class Stepper(Machine):
     def declare(self) -> Panel:
         options = self.options
         objects = range(1, options.objects + 1)
-        takes = f"1 to {options.max_take}" if options.max_take > 1 else "1"
-        return Panel(
-            title="BACHET'S GAME: the stepping selector",
-            rules=f"""
-                Take objects in turn against a telephone selector that is wired with the strategy.
+        rule = Phrase(
+            "Take {takes}, then press the button. {last}", takes=takes(options.max_take), last=last_one(options.last)
+        )
 
-                Dial {takes} of the {options.objects} objects, one at a time, then press the button.
-                Whoever takes the last one {options.last}.
-            """,
+        def broken_rule(is_foul: int, winner: str) -> Look | str:
+            if not is_foul:
+                return ""
+            return foul(f"a move takes at least 1 and at most {options.max_take}" if winner == "none" else GAME_IS_OVER)
+
+        def why(is_foul: int, winner: str, dialled: int) -> Look:
+            if not is_foul:
+                return no_foul(rule)
+            if winner != "none":
+                return foul(GAME_IS_OVER)
+            return foul(too_many(options.max_take) if dialled else Phrase("take one before you press the button"))
+
+        return Panel(
+            title=Phrase("BACHET'S GAME: the stepping selector"),
+            rules=[
+                Phrase("Take objects in turn against a telephone selector that is wired with the strategy."),
+                Phrase(
+                    "Dial {takes} of the {objects} objects, one at a time, then press the button. {last}",
+                    takes=takes(options.max_take),
+                    objects=options.objects,
+                    last=last_one(options.last),
+                ),
+            ],
             controls={
-                "dial": Button("s", "take one"),
-                "button": Button(SPACE, "automaton's move"),
-                "two_players": Toggle("t", "two players", kept=True),
+                "dial": Button("s", Phrase("take one")),
+                "button": Button(SPACE, Phrase("automaton's move")),
+                "two_players": Toggle("t", Phrase("two players"), kept=True),
             },
             indicators={
                 "position": Number(POSITIONS - 1),
                 **{f"lamp{n}": Lamp("O", ".") for n in objects},
-                "wiper": Grid(1, POSITIONS, Lamp("^", " ", "cyan"), wired=False),
+                "wiper": Grid(1, POSITIONS, POINTER, wired=False),
                 "magnet": Lamp(colour="orange"),
                 "foul": Lamp(colour="red"),
                 "turn": PLAYER,
                 "winner": PLAYER,
             },
+            inner={"dialled": Lamp()},
+            captions={
+                **automaton_plays("second").captions(),
+                "broken_rule": Caption(["foul", "winner"], broken_rule),
+                "why": Caption(["foul", "winner", "dialled"], why),
+            },
             picture=f"""
-                Take {takes} of {options.objects}, then press space. Whoever takes the last one {options.last}.
+                Take {takes(options.max_take)} of {options.objects}, then press space. {last_one(options.last)}
 
                           {"".join(f"{n:<8}" for n in range(0, POSITIONS, 4))}
                 lamps       {" ".join(f"{{lamp{n}}}" for n in objects)}
                 stops     {" ".join("#" if n in self.stops else "-" for n in range(POSITIONS))}
                 wiper     {{wiper}}
 
-                taken {{position}}      to move {{turn}}     winner {{winner}}
-                {{magnet}} magnet    {{foul}} foul           {{two_players}} two players
+                taken {{position}}      to move {{mover}}   winner {{victor}}
+                {{magnet}} magnet    {{two_players}} two players
+                {{foul}} foul      {{broken_rule}}
             """,
+            layout=Layout(
+                status=["status", "why"],
+                main=[
+                    Group([self._position(n) for n in range(options.objects + 1)], across=8),
+                    Note(Phrase("▲ is the wiper. The automaton stops at numbers in brackets.")),
+                ],
+                side=[Group(["position", "magnet"])],
+            ),
+            labels={"position": Phrase("objects taken"), "magnet": Phrase("magnet")},
             leds=TURN_LEDS,
         )
+
+    def _position(self, n: int) -> Stack:
+        number = Note(f"[{n}]" if n in self.stops else str(n))
+        lamp: Item = f"lamp{n}" if n else Note(Phrase("home"))
+        return Stack([number, lamp, Cell("wiper", 0, n)])
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -85,10 +146,12 @@ class Stepper(Machine):
         m.submodules.pulser = pulser = Relay(pick=40, drop=60)  # A dial's ten pulses a second.
         m.submodules.referee = referee = Referee(max_take=options.max_take, last_wins=options.last == "wins")
         homing = Signal()
+        dialled = Signal()  # The last control was the dial. Only the page reads it, so it costs no cells.
 
         refused = referee.full | referee.all_gone
         with m.If(self.dial | self.button | self.new_game):
             m.d.sync += self.foul.eq(self.dial & refused | referee.empty_handed)
+            m.d.sync += dialled.eq(self.dial)
         m.d.sync += pulser.coil.eq(self.dial & ~refused | pulser.coil & ~pulser.armature)
         m.d.sync += homing.eq(self.new_game | homing & selector.off_normal)
 

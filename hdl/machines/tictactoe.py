@@ -6,7 +6,8 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import enum
 
 from ..claims import Proof
-from ..panel import Grid, Keypad, Lamp, Look, Machine, Panel, State, art, option
+from ..panel import Board, Caption, Grid, Keypad, Lamp, Layout, Look, Machine, Panel, Phrase, State, art, option
+from ..parts.players import AUTOMATON_WINS, YOU_WIN, YOUR_MOVE, foul, no_foul
 
 RING = [1, 2, 3, 6, 9, 8, 7, 4]  # The keys of the outer squares, clockwise from a corner.
 ON_RING, CENTRE, OFF_BOARD = 8, 4, 1  # Flags in a key's value. A square of the ring adds its place.
@@ -68,26 +69,34 @@ class TicTacToe(Machine):
             Result.SECOND: Look("O", "magenta"),
         }
         keys = {"5": CENTRE, "0": OFF_BOARD} | {str(key): ON_RING + at for at, key in enumerate(RING)}
+        your_side, your_mark = ("first", "X") if self.options.first == "human" else ("second", "O")
+        outcomes = {"none": YOUR_MOVE, your_side: YOU_WIN, "draw": Look(Phrase("A draw"), "yellow")}
+        not_free = foul(Phrase("that is not an empty square"))
+        reminder = no_foul(Phrase("You play {mark}.", mark=your_mark))
         return Panel(
-            title="TIC-TAC-TOE",
-            rules="""
-                Three in a row, against a ring of eight squares that turns past six rules.
-
-                The keys 1 to 9 are the squares in reading order. X begins.
-            """,
-            controls={"square": Keypad(keys, "mark a square", hint="1-9")},
+            title=Phrase("TIC-TAC-TOE"),
+            rules=[
+                Phrase("Three in a row, against a ring of eight squares that turns past six rules."),
+                Phrase("The squares are numbered 1 to 9 in reading order. X begins."),
+            ],
+            controls={"square": Keypad(keys, Phrase("mark a square"), hint="1-9")},
             indicators={
                 "cells": Grid(3, 3, State(Mark, marks), gap=" | ", keys=lambda row, column: str(3 * row + column + 1)),
                 "foul": Lamp(colour="red"),
                 "winner": State(Result, results),
             },
+            captions={
+                "status": Caption(["winner"], lambda winner: outcomes.get(winner, AUTOMATON_WINS)),
+                "why": Caption(["foul"], lambda is_foul: not_free if is_foul else reminder),
+            },
             picture=f"""
-                 {{cells}}       1 2 3     you are {"X" if self.options.first == "human" else "O"}
+                 {{cells}}       1 2 3     you are {your_mark}    {{status}}
                 ---+---+---
                  {{cells}}       4 5 6     winner  {{winner}}
                 ---+---+---
-                 {{cells}}       7 8 9     {{foul}} foul
+                 {{cells}}       7 8 9     {{foul}} foul     {{why}}
             """,
+            layout=Layout(status=["status", "why"], main=[Board("cells")]),
             leds=["foul", "winner=first", "winner=second", "winner=draw"],
         )
 

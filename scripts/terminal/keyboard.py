@@ -1,8 +1,11 @@
 """Tells a key that is held from one that is typed again. A terminal sends both as the same bytes."""
 
+import codecs
+
 from ...hdl.console.protocol import HOLD, RELEASE
 from ...hdl.panel import Machine
 from ...hdl.panel.controls import as_typed
+from ...hdl.panel.russian_keys import aliases
 
 FIRST_REPEAT_S = 0.75  # A held key begins to repeat sooner than this,
 REPEAT_S = 0.1  # and then repeats faster than this.
@@ -13,18 +16,22 @@ class Keyboard:
     """Passes on what was typed or pasted, and drops a held key's repeats, so that they do not queue up moves.
 
     A key that might be a repeat is kept back until that is clear. A held key holds its button, if it has one.
+    A Russian letter that means nothing to the machine counts as the English one on its key.
     """
 
     def __init__(self, machine: Machine) -> None:
         controls = machine.panel.controls
         words = (word for name in machine.panel.held_buttons for word, _ in controls[name].words)
         self._holdable = {as_typed(word).encode() for word in words}
+        self._aliases = str.maketrans(aliases(machine.panel.keys))
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._key = b""  # The last one that came by itself.
         self._heard_at = 0.0
         self._repeats = 0
 
     def sift(self, typed: bytes, now: float) -> bytes:
         """What the machine should get, given what the terminal has sent by the time `now`. Call it every frame."""
+        typed = self._decoder.decode(typed).translate(self._aliases).encode()
         silence = now - self._heard_at
         times = typed.count(self._key) if self._key else 0
         # A slow frame gathers several repeats. Several at the start are a paste.

@@ -1,5 +1,5 @@
-"""A machine as one web page that runs its netlist."""
+"""Machines as one web page that runs their logic. `page` has what runs in the browser."""
 
-from .export import to_html
+from .export import shelf_to_html, to_html
 
-__all__ = ["to_html"]
+__all__ = ["shelf_to_html", "to_html"]

@@ -1,39 +1,78 @@
-"""The buttons under the panel. Each only types its keys: the cabinet gives them their meaning."""
+"""Controls as HTML. Each button only types its keys: the cabinet gives them their meaning."""
 
-from html import escape
 from itertools import product
+from xml.etree.ElementTree import Element
 
-from ...hdl.panel import Button, Control, Grid, Panel, Toggle
-from ...hdl.panel.controls import ARROWS, KEY_NAMES, as_typed, spell
-
-
-def typing(word: str) -> str:
-    return f'data-types="{as_typed(word).encode().hex()}"'
-
-
-def control_desk(panel: Panel) -> str:
-    grids = [it for it in panel.outputs.values() if isinstance(it, Grid)]
-    on_squares = {it.keys(*at) for it in grids if it.keys for at in product(range(it.rows), range(it.columns))}
-    desk = []
-    for name, control in [*panel.controls.items(), *([("", panel.chords)] if panel.chords else [])]:
-        word, about = control.words[0][0], escape(control.about)
-        if any(it in on_squares for it, _ in control.words):
-            desk.append(f'<div class="control"><span>{about}: tap a square, or type {_key(control)}</span></div>')
-        elif isinstance(control, Toggle) and name in panel.indicators:
-            continue
-        elif isinstance(control, Button | Toggle):
-            kind = "small" if name == "new_game" else ""
-            label = f"<span>{about} {_key(control)}</span>"
-            desk.append(f'<button class="control push {kind}" {typing(word)}><i></i>{label}</button>')
-        else:
-            keys = control.first_words().values()
-            pad = "".join(
-                f"<button {typing(it)}>{escape(it if it in ARROWS else KEY_NAMES.get(it, it))}</button>" for it in keys
-            )
-            group = f'<div class="pad" role="group" aria-label="{about}">{pad}</div>'
-            desk.append(f'<div class="control">{group}<span>{about}</span></div>')
-    return "\n".join(desk)
+from ...hdl.language import _
+from ...hdl.panel import DOWN, LEFT, RIGHT, SPACE, UP, Button, Choice, Grid, Keypad, Panel, Toggle
+from ...hdl.panel.controls import ARROWS, KEY_NAMES, as_typed
+from ...hdl.panel.phrase import translated
+from .markup import tag
+from .widgets import label, slot
 
 
-def _key(control: Control) -> str:
-    return f"<kbd>{escape(spell([control]))}</kbd>"
+def keys_of(word: str) -> str:
+    """For the attribute `data-types`, in which an escape character cannot stand."""
+    return as_typed(word).encode().hex()
+
+
+def control(panel: Panel, name: str) -> Element:
+    part, text = panel.controls[name], label(panel, name)
+    word = part.words[0][0]
+    if isinstance(part, Toggle) and part.shown:
+        face = slot(name, part.shown), tag("span.label", text)
+        return tag("button.toggle", *face, data_types=keys_of(word), data_follows=name, aria_label=text)
+    if isinstance(part, Button):
+        role = "restart" if name == "new_game" else "chief" if word == SPACE else "usual"
+        return tag(f"button.push.{role}", text, data_types=keys_of(word), data_follows=name)
+    return _pad(panel, name)
+
+
+def unplaced_controls(panel: Panel, placed: set[str]) -> list[Element]:
+    """The controls that are neither `placed` nor worked by a grid's squares. Settings between games come last."""
+    grids = [grid for grid in panel.outputs.values() if isinstance(grid, Grid)]
+    on_squares = {
+        grid.keys(row, column).lower()
+        for grid in grids
+        if grid.keys
+        for row, column in product(range(grid.rows), range(grid.columns))
+    }
+    playing: list[Element] = []
+    settings: list[Element] = []
+    for name, part in panel.controls.items():
+        if name not in placed and on_squares.isdisjoint(dict(part.words)):
+            is_setting = name == "new_game" or (isinstance(part, Toggle) and part.kept)
+            (settings if is_setting else playing).append(control(panel, name))
+    latch = _chord_latch() if panel.chords else []
+    return [*playing, *latch, tag("div.settings", *settings)]
+
+
+def key_legend(panel: Panel) -> Element:
+    entries = (tag("span", tag("kbd", keys), f" {about}") for keys, about in panel.legend(translated).items())
+    return tag("p.keys", *entries)
+
+
+def _chord_latch() -> list[Element]:
+    """One pointer cannot hold two buttons."""
+    advice = _("Choose the buttons, then press “{latch}” again.").format(latch=_("several at once"))
+    return [tag("button.push.latch", _("several at once")), tag("p.chord", advice, role="status", hidden="")]
+
+
+def _pad(panel: Panel, name: str) -> Element:
+    part, text = panel.controls[name], label(panel, name)
+    words = part.first_words()
+    faces = {word: word if word in ARROWS else KEY_NAMES.get(word, word) for word in words.values()}
+    shape = "row"
+    if isinstance(part, Keypad) and part.faces:
+        faces = dict(part.faces)
+    elif set(faces) == set(ARROWS):
+        faces, shape = {arrow: arrow for arrow in (UP, LEFT, RIGHT, DOWN)}, "cross"
+    elif len(faces) == 10:
+        shape = "digits"
+
+    buttons = {word: tag("button", translated(face), data_types=keys_of(word)) for word, face in faces.items()}
+    if isinstance(part, Choice):
+        for value, word in words.items():
+            buttons[word].attrib |= {"data-follows": name, "data-value": str(value)}
+    pad = tag(f"div.pad.{shape}", *buttons.values(), role="group", aria_label=text or translated(part.about))
+    return tag("div.keypad", tag("span.label", text), pad)

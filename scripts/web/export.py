@@ -1,84 +1,95 @@
-"""Puts the page together: the markup, the compiled cabinet, and what the script needs to know of both."""
+"""Puts a page together. Each machine waits in a template until the script mounts it."""
 
 import json
-from base64 import b64encode
+from collections.abc import Mapping
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import Any
+from xml.etree.ElementTree import Element
 
-from wasmtime import wat2wasm
-
-from ...boards.toolchain.netlist import synthesise
 from ...boards.toolchain.tools import Progress, quietly
-from ...hdl.console.actions import targets
-from ...hdl.panel import Grid, Machine, Number, State
-from ...hdl.panel.controls import as_typed
-from ...hdl.parts.chance import STIR_MS
-from ...hdl.parts.timer import CYCLES_PER_MS
-from ...sim.compiler.backend.layout import LOG, RESULTS, STIMULUS
-from ...sim.compiler.ice40 import read_cells
-from ...sim.compiler.pipeline import compile_netlist
-from ...sim.engines.pins import packed
-from .controls import control_desk
-from .face import face
-from .pins import INPUTS, Pins
-from .widgets import widget
+from ...hdl.language import _, speaking
+from ...hdl.panel import Machine, Panel
+from ...hdl.panel.phrase import translated
+from .compiled import compile_machine
+from .controls import key_legend
+from .face import Face
+from .instruments import clock, oscilloscope, script_words
+from .markup import html, tag
+from .sketch import sketch
 
-SCRIPTS = ["chip.js", "hands.js", "scope.js", "cabinet.js"]
+STYLES = ["page.css", "cabinet.css", "fittings.css", "instruments.css"]
+# They share one scope. The parts start, and draw, in this order.
+SCRIPTS = [
+    *["chip.js", "runner.js", "parts.js", "time.js"],
+    *["controls.js", "swipes.js", "face.js", "clock.js", "sound.js"],
+    *["history.js", "vcd.js", "plot.js", "chooser.js", "scope.js"],
+    "main.js",
+]
 
 
-def to_html(machine: Machine, progress: Progress = quietly) -> str:
-    panel, pins = machine.panel, Pins(machine)
-    cells = synthesise(pins, [pins.inputs, pins.outputs], progress)
-    program, _ = compile_netlist(packed(read_cells(cells, {"clk": 1000 * CYCLES_PER_MS}).netlist))
-    description = {
-        "wasm": b64encode(wat2wasm(program.text)).decode(),
-        "addresses": {"stimulus": STIMULUS, "log": LOG, "results": RESULTS, "input": program.inputs["0"]},
-        "cyclesPerMs": CYCLES_PER_MS,
-        "inputs": {name: field.offset for name, field in INPUTS},
-        "keys": sorted({as_typed(key) for it in panel.controls.values() for word, _ in it.words for key in word}),
-        "heldButtons": {
-            as_typed(word): targets(panel)[name]
-            for name in panel.held_buttons
-            for word, _ in panel.controls[name].words
-        },
-        "chords": bool(panel.chords),
-        "stirMs": STIR_MS if machine.deals_at_power_on else 0,
-        "signals": [_signal(machine, pins, name) for name in pins.ports],
-    }
-    summary, *rules = (" ".join(it.split()) for it in panel.rules.split("\n\n"))
+def to_html(machine: Machine, progress: Progress = quietly, *, language: str = "en") -> str:
+    with speaking(language):
+        progress("compiling")
+        return _document(translated(machine.panel.title), language, [_template("", machine)])
 
-    def text(name: str) -> str:
-        return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
-    return Template(text("page.html")).substitute(
-        title=escape(panel.title),
-        summary=escape(summary),
-        rules="".join(f"<p>{escape(it)}</p>" for it in rules),
-        face=face(panel),
-        controls=control_desk(panel),
-        style=text("page.css"),
-        description=json.dumps(description).replace("<", "\\u003c"),
-        script="\n".join(map(text, SCRIPTS)),
+def shelf_to_html(machines: Mapping[str, Machine], progress: Progress = quietly, *, language: str = "en") -> str:
+    """A page from which to choose one of the `machines`. Each is at the link `#name`."""
+    with speaking(language):
+        body = [_shelf(machines)]
+        for name, machine in machines.items():
+            progress(f"compiling {name}")
+            body.append(_template(name, machine))
+        return _document(_("Igroteka"), language, body)
+
+
+def _document(title: str, language: str, body: list[Element]) -> str:
+    def read(name: str) -> str:
+        return files(f"{__package__}.page").joinpath(name).read_text(encoding="utf-8")
+
+    return Template(read("page.html")).substitute(
+        language=language,
+        title=escape(title),
+        style="\n".join(map(read, STYLES)),
+        body="\n".join(map(html, [*body, _data("words", script_words())])),
+        no_script=escape(_("The machines run in JavaScript. Open this file in a browser.")),
+        footer=escape(_("Made with Igroteka. This page runs the machine's logic cycle by cycle, at 12 MHz.")),
+        script="\n".join(map(read, SCRIPTS)),
     )
 
 
-def _signal(machine: Machine, pins: Pins, name: str) -> dict[str, Any]:
-    port, shown = pins.ports[name], machine.panel.indicators.get(name)
-    found: dict[str, Any] = {
-        "name": name,
-        "offset": pins.offsets[name],
-        "width": len(port),
-        "signed": port.shape().signed,
-    }
-    if isinstance(shown, Grid):
-        found |= {"rows": shown.rows, "columns": shown.columns}
-        shown = shown.cell
-    if isinstance(shown, Number):
-        found["zero"] = shown.zero
-    elif shown:
-        found["looks"] = {raw: widget(shown, raw, in_grid="rows" in found) for raw in shown.raws}
-    if isinstance(shown, State):
-        found["words"] = shown.words
-    return found
+def _shelf(machines: Mapping[str, Machine]) -> Element:
+    cards = []
+    for name, machine in machines.items():
+        title, summary = translated(machine.panel.title), _paragraphs(machine.panel)[0]
+        cards.append(tag("a.card", tag("b", title), tag("span", summary), href=f"#{name}"))
+    motto = _("Game-playing automata, built of logic. Choose one, play it, and watch it think.")
+    return tag("nav.shelf", tag("h1", _("Igroteka")), tag("p", motto), tag("div.cards", *cards), hidden="")
+
+
+def _template(name: str, machine: Machine) -> Element:
+    """A machine with a `name` stands on a shelf."""
+    panel = machine.panel
+    face = Face(panel)
+    regions = face.regions(panel.layout) if panel.layout else sketch(face)
+    way_back = [tag("a.back", "‹", href="#", aria_label=_("All machines"), title=_("All machines"))] if name else []
+    return tag(
+        "template",
+        tag("div.cabinet", tag("header", *way_back, tag("h1", translated(panel.title))), tag("div.face", *regions)),
+        tag("p.trouble", role="alert"),
+        key_legend(panel),
+        tag("section.rules", *(tag("p", text) for text in _paragraphs(panel)), aria_label=_("Rules")),
+        tag("section.instruments", clock(), oscilloscope(), aria_label=_("Oscilloscope")),
+        _data("description", compile_machine(machine) | {"tables": face.tables}),
+        data_machine=name,
+    )
+
+
+def _paragraphs(panel: Panel) -> list[str]:
+    return [" ".join(translated(paragraph).split()) for paragraph in panel.paragraphs]
+
+
+def _data(name: str, content: object) -> Element:
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    return tag(f"script.{name}", text.replace("<", "\\u003c"), type="application/json")

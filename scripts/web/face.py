@@ -1,123 +1,124 @@
-"""The panel's picture as HTML. It keeps its character grid, cut at its gutters so that it wraps on a phone."""
+"""A panel's layout as HTML."""
 
-import re
-from collections.abc import Iterator
-from html import escape
-from itertools import groupby
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import TypedDict
+from xml.etree.ElementTree import Element
 
-from ...hdl.panel import Grid, Look, Number, Panel, Toggle
-from ...hdl.panel.picture import Field, Line, width
-from .controls import typing
-
-PHONE_COLUMNS, NARROWEST = 40, 9
-FIELD = "\0"
-Rows = list[list[tuple[str, Field | None]]]  # By character: itself, and the field that starts there.
-
-
-def face(panel: Panel) -> str:
-    paragraphs = ([_characters(it) for it in lines] for filled, lines in groupby(panel.body, bool) if filled)
-    return "\n".join(_paragraph(panel, rows) for rows in paragraphs)
+from ...hdl.errors import BadInput
+from ...hdl.language import _
+from ...hdl.panel import Board, Cell, Grid, Group, Item, Layout, Look, Note, Panel, Stack, When
+from ...hdl.panel.captions import Case, find_sources, tabulate
+from ...hdl.panel.phrase import translated
+from .controls import control, keys_of, unplaced_controls
+from .markup import html, tag
+from .widgets import cell_slot, label, sign, slot
 
 
-def _characters(line: Line) -> list[tuple[str, Field | None]]:
-    found: list[tuple[str, Field | None]] = []
-    for piece in line:
-        if isinstance(piece, Look):
-            found += ((it, None) for it in piece.text)
-        else:
-            found += [(FIELD, piece), *[(FIELD, None)] * (width(piece) - 1)]
-    return found
+class Table(TypedDict):
+    """`rows` has a place in `outcomes` for the values of the `sources`, joined by commas."""
+
+    sources: list[str]
+    rows: dict[str, int]
+    outcomes: list[str | bool]
 
 
-def _texts(rows: Rows) -> list[str]:
-    return ["".join(character for character, _ in row) for row in rows]
+class Face:
+    """Turns items into elements. Those that depend on several values refer to its `tables` by number."""
 
+    def __init__(self, panel: Panel) -> None:
+        self.panel = panel
+        self.tables: list[Table] = []
 
-def _paragraph(panel: Panel, rows: Rows) -> str:
-    if not any(FIELD in text for text in _texts(rows)):
-        return f'<p class="notice">{escape(" ".join(_texts(rows)))}</p>'
-    columns = max(map(len, rows))
-    blocks = _cut([row + [(" ", None)] * (columns - len(row)) for row in rows])
-    return f'<div class="shelf">{"".join(_block(panel, it) for it in blocks)}</div>'
+    def regions(self, layout: Layout) -> list[Element]:
+        desk = [*self.items(layout.desk), *unplaced_controls(self.panel, set(layout.names()))]
+        return [
+            tag("div.status", *self.items(layout.status), role="status"),
+            tag("div.main", *self.items(layout.main)),
+            tag("div.side", *self.items(layout.side)),
+            tag("div.desk", *desk, role="group", aria_label=_("Controls")),
+            tag("div.more", *self.items(layout.more)),
+        ]
 
+    def items(self, items: Sequence[Item]) -> list[Element]:
+        return [self.item(item) for item in items]
 
-def _grids(rows: Rows) -> list[Grid]:
-    return [field.indicator for row in rows for _, field in row if field and isinstance(field.indicator, Grid)]
+    def item(self, item: Item) -> Element:
+        match item:
+            case Group(items, heading, across):
+                row = tag(f"div.row.{'ruled' if across else 'free'}", *self.items(items), style=f"--across:{across}")
+                return tag("div.group", row, tag("span.label", translated(heading)))
+            case Stack(items):
+                return tag("div.stack", *self.items(items))
+            case Note(text):
+                return tag("p.note", translated(text))
+            case When(sources, holds, items):
+                cases = tabulate(find_sources(sources, self.panel.showable), holds)
+                table = self._table(sources, {case: bool(held) for case, held in cases.items()})
+                return tag("div.when", *self.items(items), data_when=table)
+            case Cell():
+                return self._cell(item)
+            case Board():
+                return self._board(item)
+        return self._named(item)
 
+    def caption(self, name: str) -> Element:
+        caption = self.panel.captions[name]
+        signs = {case: html(sign(look)) for case, look in caption.looks.items()}
+        return tag("span.slot", data_says=self._table(list(caption.sources), signs))
 
-def _cut(rows: Rows) -> Iterator[Rows]:
-    """At the first gutter or dividing line, for as long as a block is too wide or holds a board."""
-    columns = ["".join(it) for it in zip(*_texts(rows), strict=True)]
-    used = "".join(" " if not it.strip() or (len(it) > 2 and not it.strip("|")) else "x" for it in columns)
-    start, end = len(used) - len(used.lstrip()), len(used.rstrip())
-    gutter = re.compile(r"(?<=x{10}) {2,}(?=x)| {3,}(?=x)").search(used, start + NARROWEST)
-    divided = gutter and "|" in "".join(columns[gutter.start() : gutter.end()])
-    if gutter and (divided or end - start > PHONE_COLUMNS or any(it.keys for it in _grids(rows))):
-        yield from _cut([row[: gutter.start()] for row in rows])
-        yield from _cut([row[gutter.end() :] for row in rows])
-    else:
-        filled = [at for at, text in enumerate(_texts(rows)) if text.strip()]
-        yield [row[start:end] for row in rows[filled[0] : filled[-1] + 1]]
+    def _named(self, name: str) -> Element:
+        panel = self.panel
+        if name in panel.controls:
+            return control(panel, name)
+        if name in panel.captions:
+            return tag("div.readout", self.caption(name), tag("span.label", translated(panel.labels.get(name, ""))))
+        indicator = panel.showable[name]
+        if isinstance(indicator, Grid):
+            return self._board(Board(name))
+        return tag("div.readout", slot(name, indicator), tag("span.label", label(panel, name)))
 
+    def _grid(self, name: str) -> Grid:
+        grid = self.panel.outputs.get(name)
+        if not isinstance(grid, Grid):
+            raise BadInput(f"the layout takes {name} for a grid, which it is not")
+        return grid
 
-def _block(panel: Panel, rows: Rows) -> str:
-    """A grid's cells are made square. Squares that can be clicked need no ruling between their rows."""
-    tall = [it for it in _grids(rows) if it.rows > 2]
-    pitch = min((max(2, it.cell.width + len(it.gap.text)) for it in tall), default=3)
-    if any(it.keys for it in tall):
-        rows = [row for row, text in zip(rows, _texts(rows), strict=True) if not re.fullmatch(r" *(-+\+)+-+ *", text)]
-    texts = _texts(rows)
-    lines = [
-        "".join(_field(panel, field) if field else _character(texts, y, x) for x, (_, field) in enumerate(row)).rstrip()
-        for y, row in enumerate(rows)
-    ]
-    size = "board" if any(it.keys for it in tall) else "table" if tall else "legend"
-    style = f"--columns:{len(rows[0])};--pitch:{min(pitch, 4)}ch"
-    return f'<div class="block {size}" style="{style}">' + "".join(f"<div>{it}</div>" for it in lines) + "</div>"
+    def _cell(self, cell: Cell) -> Element:
+        grid = self._grid(cell.name)
+        if not (0 <= cell.row < grid.rows and 0 <= cell.column < grid.columns):
+            raise BadInput(f"the grid {cell.name} has no cell in row {cell.row}, column {cell.column}")
+        element = self.square(cell.name, cell.row, cell.column)
+        return tag(f"span.tinted.{Look('', cell.colour).colour}", element) if cell.colour else element
 
+    def square(self, name: str, row: int, column: int) -> Element:
+        """A cell, in a button if it has keys. Typing reaches those, so the Tab key need not."""
+        grid = self._grid(name)
+        element = cell_slot(name, grid, row, column)
+        if not (grid.keys and (word := grid.keys(row, column))):
+            return element
+        shade = (row + column) % 2
+        return tag(f"button.square.shade{shade}", element, data_types=keys_of(word), aria_label=word, tabindex=-1)
 
-def _character(texts: list[str], y: int, x: int) -> str:
-    """A frame drawn with + - | becomes lines."""
-
-    def at(dy: int, dx: int) -> str:
-        return texts[y + dy][x + dx : x + dx + 1] if 0 <= y + dy < len(texts) and x + dx >= 0 else ""
-
-    here, ways = at(0, 0), ""
-    if any(it.start() <= x < it.end() for it in re.finditer(r"\+(-{3,}\+)+", texts[y])):
-        beside = {"n": at(-1, 0) == "|", "s": at(1, 0) == "|", "w": at(0, -1) == "-", "e": at(0, 1) == "-"}
-        ways = "ew" if here == "-" else "".join(way for way, joined in beside.items() if joined)
-    elif here == "|" and {at(-1, 0), at(1, 0)} <= {"|", "+"}:
-        ways = "ns"
-    return f'<i class="line {" ".join(ways)}"></i>' if ways else escape(here.strip(FIELD))
-
-
-def _field(panel: Panel, field: Field) -> str:
-    it, name = field.indicator, escape(field.name)
-
-    def slot(columns: int, classes: str, label: str, *, key: str = "", cell: int = 0) -> str:
-        tag, more = (
-            ("button", f'{typing(key)} aria-label="{escape(label)}"') if key else ("span", f'title="{escape(label)}"')
+    def _board(self, board: Board) -> Element:
+        grid = self._grid(board.name)
+        cells = [self.square(board.name, *place) for place in product(range(grid.rows), range(grid.columns))]
+        across = board.across or grid.columns
+        rows = [tag("div.rank", *cells[start : start + across]) for start in range(0, len(cells), across)]
+        squares = tag(f"div.squares.{'folded' if board.across else 'whole'}", *rows)
+        if board.swipes:
+            squares.set("data-swipes", "")
+        return tag(
+            "div.board",
+            tag("span.label", translated(self.panel.labels.get(board.name, ""))),
+            tag("div.axis.rows", *(tag("span", text) for text in board.rows)),
+            squares,
+            tag("div.axis.columns", *(tag("span", text) for text in board.columns)),
+            style=f"--columns:{across};--rows:{len(rows)}",
         )
-        shows = f'data-shows="{name}" data-cell="{cell}"'
-        return f'<{tag} class="slot {classes}" style="--w:{columns}ch" {shows} {more}></{tag}>'
 
-    if not isinstance(it, Grid):
-        toggle = panel.controls.get(field.name)
-        classes = f"nixie {it.colour}" if isinstance(it, Number) else ""
-        return slot(it.width, classes, field.name, key=toggle.words[0][0] if isinstance(toggle, Toggle) else "")
-    gap = len(it.gap.text)
-    keys = [it.keys(field.row, column) if it.keys else "" for column in range(it.columns)]
-    cells = [
-        slot(
-            it.cell.width + gap,
-            "cell" + (f" square shade{(field.row + column) % 2}" if key else ""),
-            key or field.name,
-            key=key,
-            cell=field.row * it.columns + column,
-        )
-        for column, key in enumerate(keys)
-    ]
-    # Typing reaches the squares, so the Tab key need not.
-    return (
-        f'<span class="cells" style="--gap:{gap}ch">{"".join(cells).replace("<button", "<button tabindex=-1")}</span>'
-    )
+    def _table(self, sources: Sequence[str], cases: Mapping[Case, str | bool]) -> int:
+        places: dict[str | bool, int] = {}
+        rows = {",".join(map(str, case)): places.setdefault(outcome, len(places)) for case, outcome in cases.items()}
+        self.tables.append({"sources": list(sources), "rows": rows, "outcomes": list(places)})
+        return len(self.tables) - 1

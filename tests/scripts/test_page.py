@@ -1,159 +1,292 @@
-"""The exported page, in Chromium."""
+"""Playing on the exported page, in Chromium."""
 
 import re
-import shutil
 import time
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from amaranth import Cat, Module, Signal
+from playwright.sync_api import expect
 
 from igroteka.hdl.load import load
-from igroteka.hdl.machines import CATALOGUE
-from igroteka.hdl.panel import Number
-from igroteka.hdl.panel.look import COLOURS
-from igroteka.scripts.web import to_html
-from igroteka.scripts.web.widgets import widget
+from igroteka.hdl.machines import CATALOGUE, Bachet
+from igroteka.hdl.panel import Grid, Keypad, Lamp, Machine, Number, Panel, Toggle
 from igroteka.sim import Bench
-from tests.support import igroteka, needs
+from tests.scripts.browser import (  # noqa: F401
+    PHONE,
+    await_power,
+    browser,
+    button,
+    expect_lamp,
+    expect_status,
+    page_of,
+    showing,
+    trouble,
+    visit,
+)
+from tests.support import ROOT, needs
 
 pytestmark = needs("chromium")
-expect.set_options(timeout=60_000)
+# ruff: noqa: F811
 KEYS = {"bachet-lamps": "a", "stepper": "s", "knight": "d2", "door": "w", "ghosts": "n", "battleship": "e4"}
 KEYS |= {"bachet": "1", "heaps": "+", "tictactoe": "1", "number-guesser": "y"}
+MEASURE = """() => {
+    const boxes = (selector) => [...document.querySelectorAll(selector)]
+        .filter((element) => element.checkVisibility()).map((element) => element.getBoundingClientRect());
+    const least = (selector) => Math.min(999, ...boxes(selector).map((box) => Math.min(box.width, box.height)));
+    const texts = [...document.querySelectorAll(".cabinet *:not(svg *)")].filter((element) => element.checkVisibility()
+        && [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()));
+    return {
+        bottom: Math.max(...boxes(".face > :not(.more)").map((box) => box.bottom)),
+        width: document.documentElement.scrollWidth,
+        button: least("button:not(.square)"),
+        lamp: least(".bulb, .counter"),
+        board: Math.min(999, ...boxes(".main .squares:has(.square)").map((box) => box.width)),
+        type: Math.min(...texts.map((element) => parseFloat(getComputedStyle(element).fontSize))),
+    };
+}"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+def assert_fits_a_phone(page):
+    sizes = page.evaluate(MEASURE)
+    assert sizes["bottom"] <= PHONE["height"] and sizes["width"] <= PHONE["width"], sizes
+    assert sizes["button"] >= 40 and sizes["lamp"] >= 16 and sizes["board"] >= 335 and sizes["type"] >= 13, sizes
 
 
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a machine's page. Any error on its console, or request beyond the file, fails the test."""
-    page, trouble = browser.new_page(viewport={"width": 375, "height": 700}), []
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", trouble.append)
-    page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
-
-    def visit(name):
-        if not (tmp_path / "page.html").exists():
-            (tmp_path / "page.html").write_text(to_html(load(name)), encoding="utf-8")
-        page.goto((tmp_path / "page.html").as_uri())
-        expect(page.locator("#clock")).to_have_text(re.compile(r"[1-9]"))
-        return page
-
-    yield visit
-    page.close()
-    assert trouble == []
+def press_on_russian_layout(page, letters):
+    for letter in letters:
+        page.locator("body").dispatch_event("keydown", {"key": letter})
 
 
-def showing(page, name):
-    return page.locator(f'[data-shows="{name}"]')
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_every_machine_on_the_shelf_fits_a_phone_and_answers_a_key(visit, language):
+    assert len(page_of("all", language).encode()) < 2_000_000
+    page = visit("all", language, has_touch=True, is_mobile=True)
+    for name in CATALOGUE:
+        page.locator(f'a[href="#{name}"]').tap()
+        await_power(page)
+        assert_fits_a_phone(page)
+        before = page.locator(".face").inner_html()
+        page.keyboard.type(KEYS.get(name, " "))
+        page.wait_for_function("(before) => document.querySelector('.face').innerHTML !== before", arg=before)
+        assert_fits_a_phone(page)
+        words = page.locator(".cabinet, .rules, .keys").filter(visible=True).all_inner_texts()
+        assert not re.search("space|пробел|type a|\\bkeys?\\b", " ".join(words), re.IGNORECASE), name
+        if language == "ru" and name != "door":
+            assert not re.search("[A-Za-z]{3}", " ".join(words)), name
+        page.go_back()
 
 
-def test_a_knight_game_by_clicks(visit, tmp_path):
-    assert igroteka("export", "knight", tmp_path / "page.html").returncode == 0
+def test_only_the_chosen_machine_runs_and_each_has_its_link(visit):
+    count_calls = """
+        window.calls = [];
+        const instantiate = WebAssembly.instantiate;
+        WebAssembly.instantiate = async (bytes) => {
+            const { exports } = (await instantiate(bytes)).instance;
+            const number = calls.push(0) - 1;
+            const run = (cycles) => (calls[number]++, exports.run(cycles));
+            return { instance: { exports: { memory: exports.memory, run } } };
+        };
+    """
+    page = visit("all", link="#coin", script=count_calls)
+    expect(page).to_have_title("ORLYONOK-1: heads or tails")
+    page.get_by_role("link", name="All machines").click()
+    page.get_by_role("link", name="THE KNIGHT").click()
+    await_power(page)
+    (coins_calls, _) = page.evaluate("calls")
+    page.keyboard.type("d2 ")
+    expect_lamp(page, "p1", "on")
+    assert page.evaluate("calls[0]") == coins_calls
+    page.reload()
+    expect_lamp(page, "p1", "off")
+    page.evaluate("location.hash = 'nothing'")
+    expect(page.locator(".card")).to_have_count(len(CATALOGUE))
+    expect(page.locator(".shelf")).to_be_visible()
+
+
+def test_a_knight_game_by_clicks(visit):
     page = visit("knight")
-    page.get_by_label("Relay click").check()
+    button(page, "c3").click()
+    expect_status(page, "You cannot go there")
     for square in "b4", "c7", "d8":
-        expect(page.get_by_text("You lost")).to_have_count(0)
-        page.get_by_role("button", name=square, exact=True).click()
-        page.get_by_role("button", name="automaton's move").click()
-    expect(page.get_by_text("You lost")).to_be_visible()
+        button(page, square).click()
+        expect_status(page, "Now press the button")
+        button(page, "automaton's move").click()
+        expect_status(page, "You lost" if square == "d8" else "Your move")
 
 
-def test_a_knight_game_by_keys_and_a_new_one_by_tab(visit):
+@pytest.mark.parametrize("leaves_focus", [True, False])
+def test_space_is_the_machines_after_tab_to_new_game(visit, leaves_focus):
     page = visit("knight")
     page.keyboard.type("D2 e3\nf4 ")
-    expect(page.get_by_text("You lost")).to_be_visible()
+    expect_status(page, "You lost")
     for key in "Tab", "Tab", "Enter":
         page.keyboard.press(key)
-    expect(page.get_by_text("You lost")).to_have_count(0)
+    expect_status(page, "Your move")
+    page.keyboard.type("d2")
+    if leaves_focus:
+        button(page, "new game").focus()
+    page.keyboard.press(" ")
+    expect_lamp(page, "f6", "on")
 
 
-def test_the_maze_chase_keeps_real_time(visit):
-    page = visit("ghosts")
+def test_letter_keys_work_on_a_russian_layout(visit):
+    page = visit("knight")
+    press_on_russian_layout(page, "в2 У3 ")
+    expect_lamp(page, "g7", "on")
+    press_on_russian_layout(page, "к")
+    expect_lamp(page, "p1", "off")
+
+
+def test_the_maze_takes_swipes_and_a_cross_of_arrows_and_keeps_real_time(visit):
+    page = visit("ghosts", has_touch=True, is_mobile=True)
+    up, left, right, down = (button(page, arrow).bounding_box() for arrow in "↑←→↓")
+    assert left["x"] < up["x"] == down["x"] < right["x"] and up["y"] < left["y"] == right["y"] < down["y"]
 
     def seconds():
-        return float(page.locator("#clock").inner_text().split()[0]) - time.monotonic()
+        return float(page.locator(".time").inner_text().split()[0]) - time.monotonic()
 
-    page.keyboard.press("ArrowRight")
+    page.keyboard.press(" ")
+    touch = page.context.new_cdp_session(page)
+    for kind, points in ("Start", [100]), ("Move", [130]), ("Move", [170]), ("End", []):
+        touch.send(
+            "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": 200} for x in points]}
+        )
     before = seconds()
-    expect(showing(page, "score")).to_have_text("40")
+    expect(page.get_by_role("img", name="player right")).to_be_visible()
+    button(page, "←").tap()
+    expect(page.get_by_role("img", name="player left")).to_be_visible()
     page.wait_for_timeout(4000)
     assert seconds() == pytest.approx(before, abs=1.2)
-
-
-@pytest.mark.parametrize("name", CATALOGUE)
-def test_every_page_fits_a_phone_and_answers_a_key(visit, name):
-    page = visit(name)
-    before = page.locator(".face").inner_html()
-    page.keyboard.type(KEYS.get(name, " "))
-    page.wait_for_function("(before) => document.querySelector('.face').innerHTML !== before", arg=before)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.evaluate("scrollY") == 0
 
 
 def test_a_grid_shows_what_the_bench_reads(visit):
     page, bench = visit("number-guesser"), Bench(load("number-guesser"))
     page.keyboard.type("yny")
     bench.type("yny")
-    expect(showing(page, "numbers")).to_have_text([str(it or ".") for row in bench["numbers"] for it in row])
+    expect(showing(page, "numbers")).to_have_text([str(number or ".") for row in bench["numbers"] for number in row])
 
 
-def test_the_waveforms_pause(visit):
-    page = visit("coin")
-
-    def pictures():
-        return {
-            (page.wait_for_timeout(200), page.evaluate("document.getElementById('scope').toDataURL()")) for _ in "123"
-        }
-
-    page.keyboard.press(" ")
-    assert len(pictures()) > 1
-    page.get_by_role("button", name="Pause waveforms").click()
-    page.wait_for_timeout(300)
-    assert len(pictures()) == 1
+def test_bachet_offers_only_what_can_be_done_and_says_who_won(visit):
+    page = visit(Bachet(objects=6, max_take=2, first="automaton", pace=0))
+    expect(page.locator(".pad button")).to_have_text(["1", "2"])
+    assert "change" not in page.locator(".rules").inner_text()
+    expect(page.locator("[inert] button")).to_have_text(["−1", "+1"])
+    for keys, status in ("7", "Foul: a move takes at most 2."), ("12", "not that many left"), ("1", "automaton wins"):
+        page.keyboard.type(keys)
+        expect_status(page, status)
+    page.keyboard.type("tr2")
+    expect_status(page, "Second player's move")
 
 
-@pytest.mark.parametrize("name", CATALOGUE)
-def test_no_two_values_differ_by_colour_alone(name):
-    for indicator in load(name).panel.indicators.values():
-        cell = getattr(indicator, "cell", indicator)
-        if not isinstance(cell, Number):
-            looks = [
-                re.sub(rf'aria-label=".*?"|\b({"|".join(COLOURS)})\b', "", widget(cell, it, in_grid=False))
-                for it in cell.raws
-            ]
-            assert len(set(looks)) == len(looks)
+@pytest.mark.parametrize(
+    ("name", "fouls"),
+    [
+        ("stepper", {" ": "take one before", "ssss": "at most 3"}),
+        (
+            "bachet-lamps",
+            {" ": "light a lamp before", "c": "not the next", "aa": "must stay on", "abcd": "at most three"},
+        ),
+    ],
+)
+def test_each_foul_has_its_reason(visit, name, fouls):
+    page = visit(name)
+    for keys, reason in fouls.items():
+        page.keyboard.type(f"r{keys}")
+        expect_status(page, reason)
+
+
+def test_a_heap_game_keeps_its_names_and_has_no_class_when_over(visit, tmp_path):
+    rules = 'start = ["К", "С"]\nrange = { "К" = [1, 12], "С" = [1, 3] }\nmoves = ["+1", "×2"]\nend = "a + b ≥ 20"'
+    (tmp_path / "game.toml").write_text(rules, encoding="utf-8")
+    page = visit(load(str(tmp_path / "game.toml"), {"pace": 0}))
+    assert_fits_a_phone(page)
+    expect(page.locator(".desk .readout .label")).to_have_text(["start К", "start С"])
+    button(page, "+10").first.click()
+    expect(showing(page, "a")).to_have_text("11")
+    expect(showing(page, "outlook")).to_have_text("W")
+    button(page, "automaton begins").click()
+    expect_status(page, "The automaton wins")
+    expect(showing(page, "outlook")).to_have_count(0)
+    page.keyboard.type("r3")
+    expect_status(page, "You win!")
+
+
+class LightsOut(Machine):
+    """It declares no layout, and its picture is too wide for a phone."""
+
+    def declare(self):
+        squares = [file + rank for rank in "1234" for file in "abcd"]
+        return Panel(
+            title="LIGHTS OUT",
+            rules="Put out the lights.",
+            controls={"square": Keypad(squares, "flip"), "hard": Toggle("h", "hard mode")},
+            indicators={
+                "lights": Grid(4, 4, Lamp("O", "."), keys=lambda row, column: squares[4 * row + column]),
+                "moves": Number(99),
+                "crate": Lamp("[#]", "[ ]"),
+            },
+            picture="Put out every light.\n\n{lights}    the moves that you have made: {moves}\n{lights}\n{lights}\n"
+            "{lights}    {crate} crate",
+        )
+
+    def elaborate(self, platform):
+        m, lights = Module(), Signal(17)
+        with m.If(self.square):
+            m.d.sync += [lights.eq(lights ^ 1 << self.square), self.moves.eq(self.moves + 1)]
+        m.d.sync += self.lights.cell.eq(lights[1:].bit_select(Cat(self.lights.column, self.lights.row), 1))
+        m.d.comb += self.crate.eq(self.hard)
+        return m
+
+
+def test_a_machine_without_a_layout_gets_a_sound_page(visit):
+    page = visit(LightsOut())
+    assert_fits_a_phone(page)
+    for size, text in (PHONE, "Put out every light."), ({"width": 1100, "height": 700}, "the moves that you have made"):
+        page.set_viewport_size(size)
+        assert text in page.locator(".main").inner_text()
+        button(page, "b3").click()
+    button(page, "c1").click()
+    button(page, "hard mode").click()
+    expect(showing(page, "moves")).to_have_text("3")
+    expect(showing(page, "crate")).to_have_text("[#]")  # It is no relay.
+    assert showing(page, "lights").filter(has=page.locator(".on")).get_attribute("data-cell") == "2"
+
+
+def test_the_tutorials_machine_keeps_its_own_words_in_russian(visit):
+    page = visit(f"{ROOT}/examples/traffic_light.py:Crossing", "ru")
+    assert_fits_a_phone(page)
+    button(page, "ask to cross").click()
+    expect(showing(page, "walk")).to_have_text("WALK")
+    expect(button(page, "новая игра")).to_be_visible()
 
 
 def test_a_users_text_stays_text(visit, tmp_path):
-    lines = ['switch "><img> key=<', 'make "><img> + a', "lamp </script> a -", "lamp <!--$x a -", "choice <b> <i> <u>"]
-    (tmp_path / "x.relay").write_text("\n".join(lines).replace("key=<", "key=&"))
-    page = visit(str(tmp_path / "x.relay"))
+    lines = ['switch "><img> key=&', 'make "><img> + a', "lamp </script> a -", "lamp <!--$x a -", "choice <b> <i> <u>"]
+    (tmp_path / "x.relay").write_text("\n".join(lines))
+    page = visit(load(str(tmp_path / "x.relay")))
     for text in "</script>", '"><img>', "<!--$x", "<i>":
         expect(page.locator(".face")).to_contain_text(text, timeout=3000)
-    page.get_by_role("button", name='"><img>').click()
-    expect(showing(page, "</script>").get_by_role("img")).to_have_attribute("aria-label", "on")
+    button(page, '"><img>').click()
+    expect_lamp(page, "</script>", "on")
     assert page.locator("img, u").count() == 0
 
 
 def test_a_button_stays_down_under_a_finger_or_a_key(visit, tmp_path):
     (tmp_path / "x.relay").write_text(
-        "button bell key=b\nmake bell + a\nlamp ring a -\nrelay T a - pick=400\nmake T + k\nmake K + k\nrelay K k -"
+        "button bell key=b\nmake bell + a\nlamp ring a -\n"
+        "relay T a - pick=400\nmake T + k\nmake K + k\nrelay K k -\nmake K + c\nlamp latched c -"
     )
-    page = visit(str(tmp_path / "x.relay"))
-    button = page.get_by_role("button", name="bell")
-    button.hover()
+    page = visit(load(str(tmp_path / "x.relay")))
+    button(page, "bell").hover()
     for down, up in (page.mouse.down, page.mouse.up), (lambda: page.keyboard.down("b"), lambda: page.keyboard.up("b")):
         down()
-        expect(showing(page, "K").get_by_role("img")).to_have_attribute("aria-label", "on")
-        expect(showing(page, "ring").get_by_role("img")).to_have_attribute("aria-label", "on")
+        expect_lamp(page, "latched", "on")
+        expect_lamp(page, "ring", "on")
         up()
-        expect(showing(page, "ring").get_by_role("img")).to_have_attribute("aria-label", "off")
+        expect_lamp(page, "ring", "off")
         page.keyboard.press("r")
-        expect(showing(page, "K").get_by_role("img")).to_have_attribute("aria-label", "off")
+        expect_lamp(page, "latched", "off")
 
 
 def test_a_held_key_and_a_double_click_are_one_move_each(visit):
@@ -162,7 +295,7 @@ def test_a_held_key_and_a_double_click_are_one_move_each(visit):
         page.keyboard.down("1")
     page.keyboard.up("1")
     expect(showing(page, "left")).to_have_text("17")
-    page.get_by_role("button", name="1", exact=True).dblclick()
+    button(page, "1").dblclick()
     expect(showing(page, "left")).to_have_text("13")
     page.wait_for_timeout(700)
     assert showing(page, "left").inner_text() == "13"
@@ -173,9 +306,15 @@ def test_a_new_game_does_not_wait_for_queued_moves(visit):
     page.keyboard.type(" " * 400)  # Two minutes of tosses.
     expect(showing(page, "heads")).not_to_have_text("0")
     page.keyboard.press("r")
-    expect(showing(page, "side")).to_have_text("")
+    expect_status(page, "Toss the coin")
     assert showing(page, "heads").inner_text() == "0"
 
 
-def test_each_load_deals_other_fleets(visit):
-    assert len({visit("battleship").locator(".face").inner_html() for _ in range(3)}) > 1
+def test_each_load_of_battleship_deals_other_fleets_and_shows_no_shot(visit):
+    page, deals = visit("battleship"), set()
+    for _ in range(3):
+        expect(page.get_by_role("img", name="ship", exact=True)).to_have_count(20)
+        assert "a0" not in page.locator(".side").inner_text()
+        deals.add(page.locator(".side").inner_html())
+        page.reload()
+    assert len(deals) > 1

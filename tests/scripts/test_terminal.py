@@ -8,8 +8,10 @@ import subprocess
 
 import pytest
 
+from igroteka.hdl.load import load
 from igroteka.hdl.machines import Knight
 from igroteka.hdl.panel import Look
+from igroteka.scripts.terminal.keyboard import Keyboard
 from igroteka.scripts.terminal.play import _fitted
 from igroteka.scripts.terminal.slow_motion import FASTER, SLOWER, STEP, SlowMotion
 from igroteka.sim import Bench
@@ -24,6 +26,41 @@ def test_a_pasted_game_is_played_in_colour(engine):
         os.write(session.master, b"d2\re3 f4 ")
         session.expect("You lost")
         assert b"\x1b[91mYou lost" in session.output
+
+
+def test_letter_keys_work_on_a_russian_layout():
+    with Session("knight") as session:
+        session.expect("r new game")
+        os.write(session.master, "в2 У3 а4 ".encode())
+        session.expect("You lost")
+
+
+def test_a_russian_letter_that_is_a_key_stays_itself_even_in_two_reads(tmp_path):
+    (tmp_path / "x.relay").write_text("button пуск key=п\nmake пуск + a\nlamp L a -", encoding="utf-8")
+    keyboard, typed = Keyboard(load(str(tmp_path / "x.relay"))), "кПп\x1b[A".encode()
+    assert keyboard.sift(typed[:1], 0) + keyboard.sift(typed[1:], 1) == "rПп\x1b[A".encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "said", "unsaid"),
+    [
+        ("bachet", "", "to move    you", "1-9"),
+        ("bachet", "t1", "to move    second", "you"),
+        ("bachet", "4", "a move takes at most 3", "second"),
+        ("bachet", "111111", "winner     automaton", "you"),
+        ("bachet-lamps", "b", "put a wrong toggle back", "first"),
+        ("stepper", " ", "at least 1 and at most 3", "first"),
+        ("knight", "c3", "You cannot go there", "Now press"),
+        ("knight", "d2 d6", "You cannot go there", "Your move:"),
+        ("tictactoe", "11", "not an empty square", "wins"),
+        ("battleship", "z1", "off the board", "a0 "),
+        ("heaps", ">>>>1", "S by 1, by 10", "L0"),
+    ],
+)
+def test_the_screen_speaks_to_the_player(name, keys, said, unsaid):
+    with Bench(load(name)) as bench:
+        bench.type(keys)
+        assert said in bench.screen and unsaid not in bench.screen
 
 
 def test_single_steps_show_a_relay_pulling_in():

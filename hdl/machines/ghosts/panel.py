@@ -4,7 +4,25 @@ from itertools import zip_longest
 
 from amaranth.lib import enum
 
-from ...panel import DOWN, LEFT, RIGHT, UP, Button, Grid, Keypad, Look, Number, Panel, State, Toggle, art
+from ...panel import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    UP,
+    Board,
+    Button,
+    Grid,
+    Group,
+    Keypad,
+    Look,
+    Number,
+    Panel,
+    Phrase,
+    State,
+    Toggle,
+    art,
+)
+from ...panel import Layout as PageLayout
 from .layout import Layout
 from .shapes import Cell
 
@@ -51,11 +69,12 @@ LOOKS = {
     Cell.CLYDE_TARGET: Look("+c", "orange", SIGHT, "c"),
 }
 STATUSES = {
-    Status.READY: Look("steer to go", "yellow"),
+    Status.READY: Look(Phrase("steer to go"), "yellow"),
     Status.PLAYING: Look(""),
-    Status.CAUGHT: Look("caught!", "red"),
-    Status.OVER: Look("GAME OVER", "red"),
+    Status.CAUGHT: Look(Phrase("caught!"), "red"),
+    Status.OVER: Look(Phrase("GAME OVER"), "red"),
 }
+MODES = {Mode.CHASE: Phrase("chase"), Mode.SCATTER: Phrase("scatter"), Mode.FRIGHTENED: Phrase("frightened")}
 BESIDE = [
     "score {score}",
     "lives {lives}",
@@ -73,29 +92,43 @@ def ghosts_panel(layout: Layout) -> Panel:
     rows = zip_longest(["{maze}"] * layout.height, BESIDE)
     ways = {key: way for keys in (UP + LEFT + DOWN + RIGHT, "wasd") for way, key in enumerate(keys, 1)}
     return Panel(
-        title="FOUR GHOSTS",
-        rules="""
-            Clear a maze of dots, chased by the four arcade personalities.
-
-            Blinky (BB) aims at you, and Pinky (PP) four tiles ahead of you. Inky (II) aims opposite Blinky,
-            and Clyde (CC) loses his nerve when he is near. Turn the targets on to watch them think.
-            An energiser makes them edible for six seconds. A turn can be typed early: it waits for its corner.
-        """,
+        title=Phrase("FOUR GHOSTS"),
+        rules=[
+            Phrase("Clear a maze of dots, chased by the four arcade personalities."),
+            Phrase(
+                "Blinky (B) aims at you, and Pinky (P) four tiles ahead of you. Inky (I) aims opposite Blinky, "
+                "and Clyde (C) loses his nerve when he is near. Turn the targets on to watch them think. An "
+                "energiser makes them edible for six seconds. You can steer early: the turn waits for its corner."
+            ),
+        ],
         controls={
-            "steer": Keypad(ways, "steer", hint="arrows/wasd"),
-            "targets": Toggle("v", "targets", kept=True),
-            "paused": Toggle("p", "pause"),
-            "single_step": Button("n", "one step"),
+            "steer": Keypad(ways, Phrase("steer"), hint=Phrase("arrows/wasd")),
+            "targets": Toggle("v", Phrase("targets"), kept=True),
+            "paused": Toggle("p", Phrase("pause")),
+            "single_step": Button("n", Phrase("one step")),
         },
         indicators={
             "maze": Grid(layout.height, layout.width, State(Cell, LOOKS), gap=""),
             "score": Number(99_999),
             "lives": Number(LIVES),
             "level": Number(LAST_LEVEL, least=1),
-            "mode": State(Mode),
+            "mode": State(Mode, MODES),
             "status": State(Status, STATUSES),
         },
         picture="\n".join(f"{maze or '  ' * layout.width}  {beside or ''}" for maze, beside in rows),
+        layout=PageLayout(
+            status=["status"],
+            main=[Board("maze", swipes=True)],
+            side=[Group(["score", "lives", "level", "mode"])],
+            desk=[Group(["steer", Group(["paused", "single_step", "targets"], across=1)])],
+        ),
+        labels={
+            "steer": "",
+            "score": Phrase("score"),
+            "lives": Phrase("lives"),
+            "level": Phrase("level"),
+            "mode": Phrase("the ghosts"),
+        },
         leds=["mode=scatter", "mode=chase", "mode=frightened", "status=caught", "status=over"],
         rows=40,
     )

@@ -1,17 +1,44 @@
 """The front panel for a heap game."""
 
+import re
 import textwrap
+from collections.abc import Mapping, Sequence
 
 from amaranth.lib import enum
+from anyascii import anyascii
 
 from ...errors import BadInput
-from ...panel import DOWN, LEFT, RIGHT, SPACE, UP, Button, Keypad, Lamp, Look, Number, Panel, State, Toggle
-from ...parts.players import PLAYER, TURN_LEDS
+from ...panel import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    SPACE,
+    UP,
+    Button,
+    Caption,
+    Group,
+    Item,
+    Keypad,
+    Lamp,
+    Layout,
+    Look,
+    Note,
+    Number,
+    Panel,
+    Phrase,
+    State,
+    Toggle,
+    When,
+)
+from ...parts.players import PLAYER, TURN_LEDS, Sides, foul, no_foul
 from .plan import Plan
 
 MOVE_KEYS = "123456789abcdefghijklmnopqsuvwxyz"
 # For each unknown: one down, one up, ten down, ten up.
-TUNING_KEYS = [("-+<>", "+/- >/<"), (DOWN + UP + LEFT + RIGHT, "arrows")]
+TUNING_KEYS = [("-+<>", "+/- >/<"), (DOWN + UP + LEFT + RIGHT, Phrase("up/down right/left"))]
+ENDING = re.compile(r"It ends when (.*?); whoever ends it (wins|loses)(?: if (.*?))?\.( Nobody .*)?", re.DOTALL)
+SEATS = "You are first, or second if you let the automaton begin."
+CLASSES = Phrase("For the side to move, Wk wins in k moves and Lk loses in k.")
 
 
 class Outlook(enum.Enum, shape=2):  # type: ignore[call-arg]
@@ -22,71 +49,154 @@ class Outlook(enum.Enum, shape=2):  # type: ignore[call-arg]
     DRAW = 2
 
 
-def _number(span: range) -> Number:
-    return Number(span[-1], least=span[0])
+OUTLOOKS = {
+    Outlook.WINS: Look("W", "green"),
+    Outlook.LOSES: Look("L", "magenta"),
+    Outlook.DRAW: Look("=", "yellow", words=Phrase("draw")),
+}
+OUTLOOK = State(Outlook, OUTLOOKS)
 
 
 def heaps_panel(plan: Plan) -> Panel:
     game = plan.game
     if len(game.moves) > len(MOVE_KEYS):
         raise BadInput(f"this game has {len(game.moves)} moves, and a panel has keys for {len(MOVE_KEYS)}")
-    keys = MOVE_KEYS[: len(game.moves)]
-    width = min(max(len(move.text) for move in game.moves), 68 if len(keys) < 8 else 30 if len(keys) < 15 else 9)
-    entries = [f"[{key}] {_clipped(move.text, width):{width}}" for key, move in zip(keys, game.moves, strict=True)]
-    across = 77 // (width + 6)
-    menu = "\n".join("  ".join(entries[at : at + across]) for at in range(0, len(entries), across))
-    letters = [_clipped(name, 8) for name in plan.unknowns]
-    looks = {
-        Outlook.WINS: Look("W", "green"),
-        Outlook.LOSES: Look("L", "magenta"),
-        Outlook.DRAW: Look("=", "yellow"),
-    }
-    lines = [
-        *textwrap.wrap(_clipped(game.ending, 150), 77),
-        "",
-        "   ".join(f"heap {name} {{{name}}}" for name in game.heaps)
-        + "".join(f"     start {name} = {{start{number}}}" for number, name in enumerate(letters, 1)),
-        "class  {outlook}{moves}",
-        "",
-        "For the side to move, Wk wins in k moves and Lk loses in k.",
-        "",
-        menu,
-        "",
-        "to move {turn}   last move {played}   winner {winner}",
-        "{foul} foul         {two_players} two players",
-    ]
+    moves = {key: move.text for key, move in zip(MOVE_KEYS, game.moves, strict=False)}
+    starts = {f"start{number}": name for number, name in enumerate(plan.unknowns, 1)}
+    tuners = {f"tune{number}": name for number, name in enumerate(plan.unknowns, 1)}
+    ending = _ending(game.ending)
+    forbidden = foul(Phrase("the rules forbid that move here"))
+    sides = Sides(["two_players", "automaton_first"], _automatons_side)
     return Panel(
-        title="A HEAP GAME",
-        rules=f"""
-            Any exam heap game, against a circuit that has solved it.
-
-            {game.ending} A player with no move loses. Choose the start, and read its class off the panel.
-            Then make a move, or press space to let the automaton begin.
-        """,
+        title=Phrase("A HEAP GAME"),
+        rules=[
+            Phrase("Any exam heap game, against a circuit that has solved it."),
+            Phrase(
+                "{ending} A player with no move loses. Choose the start, and read its class off the panel. "
+                "Then make a move, or let the automaton begin.",
+                ending=ending,
+            ),
+        ],
         controls={
-            "move": Keypad(keys, "move"),
-            **{
-                f"tune{number}": Keypad(words, f"change {name}", hint=hint)
-                for number, (name, (words, hint)) in enumerate(zip(letters, TUNING_KEYS, strict=False), 1)
-            },
-            "button": Button(SPACE, "automaton begins"),
-            "two_players": Toggle("t", "two players", kept=True),
+            "move": Keypad(list(moves), Phrase("move"), faces=moves),
+            **{tuner: _tuner(name, *keys) for (tuner, name), keys in zip(tuners.items(), TUNING_KEYS, strict=False)},
+            "button": Button(SPACE, Phrase("automaton begins")),
+            "two_players": Toggle("t", Phrase("two players"), kept=True),
         },
         indicators={
             **{name: _number(span) for name, span in zip(game.heaps, plan.seen, strict=False)},
-            **{f"start{number}": _number(span) for number, span in enumerate(plan.unknowns.values(), 1)},
-            "outlook": State(Outlook, looks),
-            "moves": Number(plan.longest, flush_left=plan.longest < 100),
-            "played": State(["-", *keys]),
+            **{start: _number(plan.unknowns[name]) for start, name in starts.items()},
+            "outlook": OUTLOOK,
+            "moves": Number(plan.longest, zero=" ", flush_left=plan.longest < 100),
+            "played": State(["-", *moves], {key: Look(key, "white", words=text) for key, text in moves.items()}),
             "foul": Lamp(colour="red"),
             "turn": PLAYER,
             "winner": PLAYER,
         },
-        picture="\n".join(lines),
+        inner={"automaton_first": Lamp()},
+        captions={
+            "status": sides.status(),
+            "seats": Caption(["two_players"], lambda two_players: "" if two_players else SEATS),
+            "letter": Caption(["outlook", "winner"], _class_letter),
+            "why": Caption(["foul"], lambda is_foul: forbidden if is_foul else no_foul(ending)),
+        },
+        picture=_picture(game.ending, game.heaps, starts, moves),
+        layout=_layout(game.heaps, dict(zip(starts, tuners, strict=True))),
+        labels={
+            **{name: Phrase("heap {name}", name=name) for name in game.heaps},
+            **{start: Phrase("start {name}", name=name) for start, name in starts.items()},
+            **{tuner: Phrase("change the start") for tuner in tuners},
+            **dict.fromkeys(["outlook", "moves"], ""),
+            "move": Phrase("your move"),
+            "played": Phrase("last move"),
+        },
         leds=TURN_LEDS,
     )
 
 
+def _number(span: range) -> Number:
+    return Number(span[-1], least=span[0])
+
+
+def _tuner(name: str, keys: str, hint: str) -> Keypad:
+    down, up, ten_down, ten_up = list(keys)
+    faces = {ten_down: "−10", down: "−1", up: "+1", ten_up: "+10"}
+    return Keypad(keys, Phrase("{name} by 1, by 10", name=name), hint=hint, faces=faces)
+
+
+def _automatons_side(two_players: int, automaton_first: int) -> str:
+    if two_players:
+        return "none"
+    return "first" if automaton_first else "second"
+
+
+def _class_letter(outlook: str, winner: str) -> Look:
+    """A finished game has no class. The marks for it still differ, so that the screen can be read back."""
+    if winner != "none" and outlook != "draw":
+        return Look("-" if outlook == "loses" else " ", "grey")
+    return OUTLOOK.look_of(outlook)
+
+
+def _ending(sentence: str) -> str:
+    """`Game.ending`, put together again from phrases."""
+    if not (parts := ENDING.fullmatch(sentence)):
+        return sentence
+    end, outcome, condition, repeats = parts.groups()
+    if condition:
+        ending = Phrase("It ends when {end}; whoever ends it wins if {condition}.", end=end, condition=condition)
+    elif outcome == "wins":
+        ending = Phrase("It ends when {end}; whoever ends it wins.", end=end)
+    else:
+        ending = Phrase("It ends when {end}; whoever ends it loses.", end=end)
+    if not repeats:
+        return ending
+    if "their own" in repeats:
+        return Phrase("{ending} Nobody may repeat their own last move.", ending=ending)
+    return Phrase("{ending} Nobody may repeat the last move.", ending=ending)
+
+
+def _layout(heaps: Sequence[str], tuners: Mapping[str, str]) -> Layout:
+    """`tuners` has the keypad for each unknown's indicator."""
+    position_class = Group(["outlook", "moves"], Phrase("class"), across=2)
+    in_play = When(["winner"], lambda winner: winner == "none", [position_class])
+    set_up: list[Item] = [*(Group([start, tuner]) for start, tuner in tuners.items()), "button"]
+    return Layout(
+        status=["status", "why"],
+        main=[Group(heaps)],
+        side=[Group([in_play, "played"])],
+        desk=["move", When(["played"], lambda played: played == "-", set_up)],
+        more=[Note(CLASSES)],
+    )
+
+
+def _picture(ending: str, heaps: Sequence[str], starts: Mapping[str, str], moves: Mapping[str, str]) -> str:
+    position = "   ".join(f"heap {name} {{{name}}}" for name in heaps)
+    position += "".join(f"     start {_clipped(name, 8)} = {{{start}}}" for start, name in starts.items())
+    lines = [
+        *textwrap.wrap(_clipped(ending, 150), 77),
+        "",
+        position,
+        "class  {letter}{moves}",
+        CLASSES,
+        "",
+        *_menu(moves),
+        "",
+        "{seats}",
+        "to move {turn}   last move {played}   winner {winner}",
+        "{two_players} two players    {foul} foul  {why}",
+    ]
+    return "\n".join(lines)
+
+
+def _menu(moves: Mapping[str, str]) -> list[str]:
+    """The more moves there are, the more share a line."""
+    room = 68 if len(moves) < 8 else 30 if len(moves) < 15 else 9
+    width = min(max(len(anyascii(text)) for text in moves.values()), room)
+    entries = [f"[{key}] {_clipped(text, width):{width}}" for key, text in moves.items()]
+    across = 77 // (width + 6)
+    return ["  ".join(entries[at : at + across]) for at in range(0, len(entries), across)]
+
+
 def _clipped(text: str, width: int) -> str:
-    text = text.encode("ascii", "replace").decode()
+    text = anyascii(text)
     return text if len(text) <= width else text[: width - 2] + ".."
