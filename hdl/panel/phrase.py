@@ -1,28 +1,40 @@
 """A machine's own texts, which a page can say in another language."""
 
+from collections.abc import Callable
 from typing import Self
 
-from ..language import _
+from ..language import _, speaking
 
 
-class Phrase(str):
-    """The English `template` filled in with `values`. It keeps both, so that it can be translated later.
+class Spoken(str):
+    """What `say` returns in English. It keeps `say`, so that it can be had in another language later.
 
     A panel is declared once, and the chip prints it in English. A plain string is a user's, and is never translated.
     """
 
-    template: str
-    values: dict[str, object]
+    say: Callable[[], str]
+
+    def __new__(cls, say: Callable[[], str]) -> Self:
+        with speaking("en"):
+            text = super().__new__(cls, say())
+        text.say = say
+        return text
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)  # A function cannot be pickled, so a copy is only the English.
+
+
+class Phrase(Spoken):
+    """A `template` from the catalogues, filled in with `values`."""
 
     def __new__(cls, template: str, **values: object) -> Self:
-        phrase = super().__new__(cls, template.format(**values) if values else template)
-        phrase.template, phrase.values = template, values
-        return phrase
+        def say() -> str:
+            said = {name: value.say() if isinstance(value, Spoken) else value for name, value in values.items()}
+            return _(template).format(**said)
+
+        return super().__new__(cls, say)
 
 
 def translated(text: str) -> str:
-    """In the language that is being spoken, if it is a `Phrase`."""
-    if not isinstance(text, Phrase):
-        return text
-    values = {name: translated(value) if isinstance(value, str) else value for name, value in text.values.items()}
-    return _(text.template).format(**values)
+    """In the language that is being spoken, if it is one of our own."""
+    return text.say() if isinstance(text, Spoken) else text

@@ -1,6 +1,5 @@
 """The front panel for a heap game."""
 
-import re
 import textwrap
 from collections.abc import Mapping, Sequence
 
@@ -30,13 +29,13 @@ from ...panel import (
     Toggle,
     When,
 )
+from ...panel.phrase import Spoken
 from ...parts.players import PLAYER, TURN_LEDS, Sides, foul, no_foul
 from .plan import Plan
 
 MOVE_KEYS = "123456789abcdefghijklmnopqsuvwxyz"
 # For each unknown: one down, one up, ten down, ten up.
 TUNING_KEYS = [("-+<>", "+/- >/<"), (DOWN + UP + LEFT + RIGHT, Phrase("up/down right/left"))]
-ENDING = re.compile(r"It ends when (.*?); whoever ends it (wins|loses)(?: if (.*?))?\.( Nobody .*)?", re.DOTALL)
 SEATS = "You are first, or second if you let the automaton begin."
 CLASSES = Phrase("For the side to move, Wk wins in k moves and Lk loses in k.")
 
@@ -64,7 +63,7 @@ def heaps_panel(plan: Plan) -> Panel:
     moves = {key: move.text for key, move in zip(MOVE_KEYS, game.moves, strict=False)}
     starts = {f"start{number}": name for number, name in enumerate(plan.unknowns, 1)}
     tuners = {f"tune{number}": name for number, name in enumerate(plan.unknowns, 1)}
-    ending = _ending(game.ending)
+    ending = Spoken(game.describe_ending)
     forbidden = foul(Phrase("the rules forbid that move here"))
     sides = Sides(["two_players", "automaton_first"], _automatons_side)
     return Panel(
@@ -135,24 +134,6 @@ def _class_letter(outlook: str, winner: str) -> Look:
     if winner != "none" and outlook != "draw":
         return Look("-" if outlook == "loses" else " ", "grey")
     return OUTLOOK.look_of(outlook)
-
-
-def _ending(sentence: str) -> str:
-    """`Game.ending`, put together again from phrases."""
-    if not (parts := ENDING.fullmatch(sentence)):
-        return sentence
-    end, outcome, condition, repeats = parts.groups()
-    if condition:
-        ending = Phrase("It ends when {end}; whoever ends it wins if {condition}.", end=end, condition=condition)
-    elif outcome == "wins":
-        ending = Phrase("It ends when {end}; whoever ends it wins.", end=end)
-    else:
-        ending = Phrase("It ends when {end}; whoever ends it loses.", end=end)
-    if not repeats:
-        return ending
-    if "their own" in repeats:
-        return Phrase("{ending} Nobody may repeat their own last move.", ending=ending)
-    return Phrase("{ending} Nobody may repeat the last move.", ending=ending)
 
 
 def _layout(heaps: Sequence[str], tuners: Mapping[str, str]) -> Layout:
