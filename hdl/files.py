@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+from functools import cache
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
@@ -27,9 +28,24 @@ def refuse_input(path: Path) -> None:
     """Refuses to write to a file that was read, imported or given as standard input, under any of its names."""
     if not path.is_file():
         return
-    sources: list[Path | str | int] = [*_inputs, *imported_files().values(), STDIN]
-    if any(is_same_file(path, source) for source in sources):
+    sources: list[Path | int] = [*_inputs, STDIN]
+    is_module = _identity(path) in map(_module_identity, imported_files().values())
+    if is_module or any(is_same_file(path, source) for source in sources):
         raise BadInput(f"{path} is an input, and would be overwritten; choose another name for the output")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+@cache
+def _module_identity(file: str) -> tuple[int, int] | None:
+    """Asked once: there are hundreds of modules, and each output is checked against them several times."""
+    return _identity(Path(file))
 
 
 def is_same_file(path: Path, other: Path | str | int) -> bool:
