@@ -9,7 +9,14 @@ from typing import TypedDict
 from ..yosys_json import Net, YosysCell, YosysModule
 
 MARK = "setattr -set register 1 t:$dff %x:+[Q] t:$dff %d"
-SNAPSHOT = "rename -enumerate -pattern flop% t:SB_DFF* %x:+[Q] w:* %i; json -o snapshot.json w:* t:$_NOT_"
+# An inverter that only other inverters read, as in a shift register, would be gone before the snapshot.
+KEEP_NAMES = "setattr -set keep 1 -set kept_for_snapshot 1 a:register a:keep %d"
+SNAPSHOT = """
+rename -enumerate -pattern flop% t:SB_DFF* %x:+[Q] w:* %i
+json -o snapshot.json w:* t:$_NOT_
+setattr -unset keep -unset kept_for_snapshot a:kept_for_snapshot
+opt_clean
+"""
 
 
 class KeptRegister(TypedDict):

@@ -10,7 +10,7 @@ from ...hdl.errors import BadInput
 from .cache import Files, cached, digest
 from .families import ICE40, Family
 from .reading import FLATTEN_ALL, VerilogSources, elaborate
-from .registers import MARK, SNAPSHOT, find_registers
+from .registers import KEEP_NAMES, MARK, SNAPSHOT, find_registers
 from .tools import Progress, quietly, run_tool, scratch_folder, tool_version
 from .tri_states import with_tri_states
 from .verilog import TO_VERILOG, read_commands
@@ -114,7 +114,9 @@ def _commands(family: Family, inouts: Sequence[str], start_at_zero: bool) -> lis
         DROP_MESSAGES,
         *(f"cd top; rename {port} $input; rename -output $input {port}; cd .." for port in inouts),
         START_AT_ZERO if start_at_zero else "",
-        f"{SYNTH_ICE40} -run coarse:map_luts",
+        f"{SYNTH_ICE40} -run coarse:map_ffs",
+        KEEP_NAMES,
+        f"{SYNTH_ICE40} -run map_ffs:map_luts",
         SNAPSHOT,
         f"{SYNTH_ICE40} -run map_luts:",
         "write_json top.json",

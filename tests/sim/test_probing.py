@@ -245,3 +245,11 @@ def test_gates_says_what_did_not_survive():
     assert "relay_p1.coil" not in bench.signals
     with pytest.raises(BadInput, match="did not survive synthesis"):
         bench.probe("relay_p1.coil")
+
+
+def test_a_shift_register_with_inverted_flip_flops_survives():
+    rtl, gates = Bench(load("coin")), Bench(load("coin"), "gates")
+    for _ in range(20):
+        assert gates.probe("die.chance.register") == rtl.probe("die.chance.register")
+        for bench in rtl, gates:
+            bench.wait(1)
