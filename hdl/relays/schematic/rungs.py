@@ -15,6 +15,7 @@ from .graph import LEFT, OUTSIDE, RIGHT, SINK, SOURCE, Edge, Net, mark_forks, po
 from .grid import Grid, improve, sketch, stand_bridges
 
 MOST_ROWS, MOST_COLUMNS, MOST_BRANCHES = 26, 10, 80  # Of one rung, so that it fits a page.
+SHARED_ROWS = 12  # Of the rungs under one label. Short runs make for even columns.
 
 End = tuple[Arc, bool]  # An arc, and whether this is its head.
 
@@ -127,16 +128,19 @@ class _Wiring:
         for ends in labelled:
             for is_head in (False, True):
                 self._share_labels([end for end in ends if end[1] == is_head])
+            self._join_sole_feed(ends)
         for throws in _rail_forks(self._arcs):
             for earlier, later in pairwise(throws):
                 if self._rung_of[earlier][-1].branch.order <= self._rung_of[later][0].branch.order:
                     self._join([], [earlier, later], may_cross=False)
 
     def _busyness(self, ends: list[End]) -> tuple[int, bool]:
-        """The branches that feed a load belong with it, however many they are."""
+        """A node's loads count as one branch, and all that feed them as two, so that they stay together."""
         leaving = [arc for arc, is_head in ends if not is_head]
-        has_load = any(arc in self._load_places for arc in leaving)
-        return min(len(ends), len(leaving) + 2) if has_load else len(ends), not has_load
+        others = [arc for arc in leaving if arc not in self._load_places]
+        has_load = len(others) < len(leaving)
+        branches = min(len(ends), len(others) + 3) if has_load else len(ends)
+        return branches, not has_load
 
     def _gather_feeds(self, ends: list[End]) -> None:
         """Loose contacts that feed a labelled node are drawn with the node's own loads."""
@@ -156,13 +160,23 @@ class _Wiring:
             return
         for (earlier, is_head), (later, _) in pairwise(ends):
             if later.branch.order - earlier.branch.order <= 1 or (not is_head and self._rungs_adjoin(earlier, later)):
-                self._join([[(earlier, is_head), (later, is_head)]], may_cross=False)
+                self._join([[(earlier, is_head), (later, is_head)]], may_cross=False, most_rows=SHARED_ROWS)
+
+    def _join_sole_feed(self, ends: list[End]) -> None:
+        """A contact that alone feeds a labelled node is wired to the rung that follows it."""
+        feeds = [end for end in ends if end[1]]
+        if len(feeds) == 1 and len(ends) > 1 and ends[0] == feeds[0]:
+            (feed, _), (first, _) = ends[:2]
+            if len(self._rung_of[feed]) == 1 and self._rungs_adjoin(feed, first):
+                self._join([ends[:2]], may_cross=False)
 
     def _rungs_adjoin(self, earlier: Arc, later: Arc) -> bool:
         """Whether their rungs are the same, or follow one another in the file."""
         return self._rung_of[later][0].branch.order <= self._rung_of[earlier][-1].branch.order + 1
 
-    def _join(self, nets: list[list[End]], also: Iterable[Arc] = (), *, may_cross: bool = True) -> bool:
+    def _join(
+        self, nets: list[list[End]], also: Iterable[Arc] = (), *, may_cross: bool = True, most_rows: int = MOST_ROWS
+    ) -> bool:
         """Wires each list of ends together and makes one rung of it all, unless that rung would not be clear."""
         touched = [*(arc for ends in nets for arc, _ in ends), *also]
         parts = {self._rung_of[arc][0]: self._rung_of[arc] for arc in touched}
@@ -175,15 +189,20 @@ class _Wiring:
             return True
         allowed = sum(self._grids[first].crossings for first in parts if first in self._grids)
         belongs_together = len(rung) == len(self._arcs) or self._has_run_of_loads(rung)
+        loaded_parts = sum(any(arc in self._load_places for arc in part) for part in parts.values())
+        joins_a_load = any(arc in self._load_places for arc in touched)
+        if loaded_parts > 1 and not belongs_together and not joins_a_load:
+            return False
         if may_cross and belongs_together:
             allowed = _allowed_crossings(rung)
         edges = self._edges(rung, merged)
         grid = sketch(edges)
-        if grid.width > MOST_COLUMNS or grid.height > MOST_ROWS:
+        if grid.width > MOST_COLUMNS or grid.height > most_rows:
             return False
         if may_cross:
             grid = _untangle(grid, allowed)
-        if grid.crossings > allowed or (grid.loads_out_of_order and not belongs_together):
+        may_reorder = belongs_together and (grid.crossings == grid.split_forks == 0 or _is_matrix(rung))
+        if grid.crossings > allowed or (grid.loads_out_of_order and not may_reorder):
             return False
         for arc, edge in zip(rung, edges, strict=False):
             self._nets[arc, False], self._nets[arc, True] = edge.tail, edge.head
@@ -215,11 +234,17 @@ class _Wiring:
         return edges
 
 
+def _count_diodes(rung: tuple[Arc, ...]) -> int:
+    return sum(arc.branch.kind == "diode" for arc in rung)
+
+
+def _is_matrix(rung: tuple[Arc, ...]) -> bool:
+    return 3 * _count_diodes(rung) >= len(rung)
+
+
 def _allowed_crossings(rung: tuple[Arc, ...]) -> int:
     """A diode matrix is expected to cross itself."""
-    diodes = sum(arc.branch.kind == "diode" for arc in rung)
-    is_matrix = 3 * diodes >= len(rung)
-    return 4 * diodes if is_matrix else 1 + len(rung) // 6
+    return 4 * _count_diodes(rung) if _is_matrix(rung) else 1 + len(rung) // 6
 
 
 def _untangle(grid: Grid, allowed_crossings: int) -> Grid:

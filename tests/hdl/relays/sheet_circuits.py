@@ -18,6 +18,12 @@ CLASSICS = {
     "bank": "button B; make B + c; selector S c - positions=30;"
     + "".join(f"make S.{place} + n{place}; lamp L{place} n{place} -;" for place in range(30)),
     "master": "switch M; make M + bus;" + "".join(f"break K{n} bus n{n}; relay K{n} n{n} -;" for n in range(60)),
+    "ring": "button T; change T + p0 p1;"
+    + "".join(
+        f"make K{(n - 1) % 4} p{n % 2} s{n}; diode s{n} c{n}; make K{n} + h{n}; break K{(n + 1) % 4} h{n} c{n};"
+        f"relay K{n} c{n} -; lamp L{n} c{n} -;"
+        for n in range(4)
+    ),
     "chain": "switch A; make A + n0; lamp L n25 -;" + "".join(f"break A n{n} n{n + 1};" for n in range(25)),
     "matrix": "choice P a b c d; lamp X x -; lamp Y y -; make P.b + b; make P.c + c; make P.d + d;"
     "diode b x; diode c y; diode d x; diode d y",

@@ -124,8 +124,8 @@ def test_contacts_with_a_common_share_a_symbol(name, symbol, throws):
     assert [len(element.throws) for element in elements if element.symbol == symbol] == throws
 
 
-def test_loads_come_in_file_order():
-    circuit = circuit_of(ladder(30))
+@pytest.mark.parametrize("circuit", [circuit_of(ladder(30)), classic("ring"), classic("master")])
+def test_loads_come_in_file_order(circuit):
     branches = Drawing(to_svg(circuit, "")).branches
     loads = [branches[index] for index in range(len(circuit.links), len(circuit.branches))]
     assert loads == sorted(loads, key=lambda seen: (seen.left, seen.height))
