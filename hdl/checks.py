@@ -3,11 +3,11 @@
 import gc
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from amaranth import Const, Fragment, Instance, Signal, Value
 from amaranth.hdl import UnusedElaboratable
@@ -22,6 +22,8 @@ from .parts.timer import Timer
 from .writing import warn
 
 Place = tuple[str, int]  # A file and a line.
+Finding = tuple[Place, str]
+IsDriven = Callable[[Value], bool]
 Elaborate = Callable[[object], Fragment]
 
 STARTING_PORTS = {Timer: "run", Relay: "coil", Selector: "coil"}  # Of the parts that take time.
@@ -72,30 +74,46 @@ def refusing_quietly() -> Iterator[None]:
         raise
 
 
-def _mistakes(machine: Machine, fragment: Fragment) -> Iterator[tuple[Place, str]]:
+def _mistakes(machine: Machine, fragment: Fragment) -> Iterator[Finding]:
+    """The likeliest cause comes first, since only that one is reported."""
+    # By `id`, because `==` between signals makes logic.
     drivers = {id(driver.signal): driver for driver in _drivers(fragment)}
-    found = list(_parts(fragment))
+    timed_parts = list(_parts(fragment))
 
     def is_driven(port: Value) -> bool:
         return port is machine.tick or id(Value.cast(port)) in drivers
 
-    ticks = {id(part.component.tick) for part in found}
-    for signal, place in drivers.values():
-        if signal.name == "tick" and id(signal) not in ticks and Path(signal.src_loc[0]).parent == PARTS_FOLDER:
+    yield from _stray_parts(drivers.values(), timed_parts)
+    yield from _dark_indicators(machine, fragment.src_loc, is_driven)
+    yield from _idle_parts(machine, timed_parts, is_driven)
+
+
+def _stray_parts(drivers: Iterable[Driver], timed_parts: Sequence[Part]) -> Iterator[Finding]:
+    """A part that was never added shows only as a `tick`, made in the folder of parts, that belongs to none."""
+    ticks = {id(part.component.tick) for part in timed_parts}
+    for signal, place in drivers:
+        if signal.name != "tick" or id(signal) in ticks:
+            continue
+        file, _line = signal.src_loc
+        if Path(file).parent == PARTS_FOLDER:
             yield place, "this drives the tick of a part that is not in the design; add the part to m.submodules"
 
+
+def _dark_indicators(machine: Machine, place: Place, is_driven: IsDriven) -> Iterator[Finding]:
     for name, indicator in machine.panel.outputs.items():
         port, path = machine.port(name), f"self.{machine.panel.ports[name]}"
         if isinstance(indicator, Grid):
             port, path = port.cell, f"{path}.cell"
         if not is_driven(port):
-            yield fragment.src_loc, f"nothing drives the indicator {name}; add m.d.comb += {path}.eq(...)"
+            yield place, f"nothing drives the indicator {name}; add m.d.comb += {path}.eq(...)"
 
-    for component, title, place in found:
+
+def _idle_parts(machine: Machine, timed_parts: Sequence[Part], is_driven: IsDriven) -> Iterator[Finding]:
+    for component, title, place in timed_parts:
         if not is_driven(component.tick):
             yield place, f"nothing drives the tick of {title}, so no time passes for it; drive it from self.tick"
 
-    for component, title, place in found:
+    for component, title, place in timed_parts:
         for kind, start in STARTING_PORTS.items():
             if not isinstance(component, kind):
                 continue
@@ -105,14 +123,16 @@ def _mistakes(machine: Machine, fragment: Fragment) -> Iterator[tuple[Place, str
                 yield place, f"nothing drives ready, so keys do not wait for {title}; hold self.ready low while it runs"
 
 
-def _cut_values(machine: Machine, fragment: Fragment) -> Iterator[tuple[Place, str]]:
+def _cut_values(machine: Machine, fragment: Fragment) -> Iterator[Finding]:
     """Numbers that show a signal which starts out too wide for them. Showing only its low bits may be meant."""
     for name, number in machine.panel.outputs.items():
         if not isinstance(number, Number):
             continue
         port = machine.port(name)
         for statement in fragment.statements.get("comb", ()):
-            source = statement.rhs if getattr(statement, "lhs", None) is port else None
+            if not hasattr(statement, "lhs") or statement.lhs is not port:  # A Switch has no sides.
+                continue
+            source = statement.rhs
             if isinstance(source, Signal) and Const(source.init, port.shape()).value != source.init:
                 declared = f"{name} is a {number.describe()}"
                 yield statement.src_loc, f"{source.name} starts at {source.init}, but {declared}, so it is cut short"
@@ -129,6 +149,7 @@ def _parts(fragment: Fragment) -> Iterator[Part]:
 
 
 def _needs_tick(component: wiring.Component) -> bool:
+    """Whether it has a single input `tick` that stays low if nothing drives it."""
     member = dict(component.signature.members).get("tick")
     if member is None or not member.is_port or member.dimensions:
         return False
@@ -147,7 +168,7 @@ def _drivers(fragment: Fragment) -> Iterator[Driver]:
         yield from _drivers(child)
 
 
-def _assigned(target: Any) -> Iterator[Signal]:
+def _assigned(target: object) -> Iterator[Signal]:
     """The signals that a statement, or the left side of one, can set."""
     if isinstance(target, Signal):
         yield target
@@ -156,7 +177,8 @@ def _assigned(target: Any) -> Iterator[Signal]:
             yield from _assigned(inner)
 
 
-def _within(target: Any) -> Sequence[Any]:
+def _within(target: object) -> Sequence[object]:
+    """The operands that may be set. Amaranth does not export these classes, so they are known by their fields."""
     match target:
         case object(lhs=left_side):
             return [left_side]

@@ -1,13 +1,12 @@
 """From what a user calls a machine to the machine."""
 
 import ast
-import inspect
 import runpy
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Any
 
 from amaranth import Elaboratable
 
@@ -15,6 +14,8 @@ from .errors import BadInput, suggest
 from .files import imported_files, note_input
 from .machines import CATALOGUE, machine_class
 from .panel import Machine
+
+_STARRED = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 # The folder that `_run_file` has left in `sys.path`, with the modules that were loaded before it ran.
 _users_folders: dict[str, set[str]] = {}
@@ -34,11 +35,11 @@ def load_design(name: str, settings: Mapping[str, object] = {}) -> Elaboratable:
     return make(**_as_options(settings))
 
 
-def _find(name: str, base: type) -> Callable[..., Any]:
+def _find(name: str, base: type) -> Callable[..., Elaboratable]:
     """What makes the design. A user's class must derive from `base`."""
     path, colon, class_name = name.rpartition(":")
     if name.lower() in CATALOGUE:
-        make: Callable[..., Any] = machine_class(name.lower())
+        make: Callable[..., Machine] = machine_class(name.lower())
         return make
     if name.lower().endswith(".toml"):
         return lambda **options: machine_class("heaps")(**{**options, "game": name})
@@ -59,21 +60,28 @@ def _as_options(settings: Mapping[str, object]) -> dict[str, object]:
 
 def _as_arguments(design: type[Elaboratable], settings: Mapping[str, object]) -> dict[str, object]:
     """Text that spells a Python literal becomes that value, unless the argument's default is text."""
-    # Not the signature of the class, which may be that of Amaranth's `__new__`.
-    parameters = (
-        [] if design.__init__ is object.__init__ else [*inspect.signature(design.__init__).parameters.values()][1:]
-    )
-    named = {each.name: each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)}
+    parameters = _parameters(design)
+    takes_any_name = any(parameter.kind is Parameter.VAR_KEYWORD for parameter in parameters)
+    named = {parameter.name: parameter for parameter in parameters if parameter.kind not in _STARRED}
     arguments = dict(settings)
     for name, value in settings.items():
-        if name not in named and all(each.kind is not each.VAR_KEYWORD for each in parameters):
+        if name not in named and not takes_any_name:
             raise BadInput(f"{design.__name__} has no parameter {name!r}; {suggest(name, named)}")
-        if isinstance(value, str) and not (name in named and isinstance(named[name].default, str)):
+        wants_text = name in named and isinstance(named[name].default, str)
+        if isinstance(value, str) and not wants_text:
             arguments[name] = _literal(value)
     for name, parameter in named.items():
         if parameter.default is parameter.empty and name not in settings:
             raise BadInput(f"{design.__name__} needs its parameter {name}; add --set {name}=VALUE")
     return arguments
+
+
+def _parameters(design: type[Elaboratable]) -> list[Parameter]:
+    """Those of `__init__`. The signature of the class itself may be that of Amaranth's `__new__`."""
+    if design.__init__ is object.__init__:
+        return []
+    _self, *parameters = signature(design.__init__).parameters.values()
+    return parameters
 
 
 def _literal(text: str) -> object:

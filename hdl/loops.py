@@ -9,6 +9,7 @@ from amaranth.hdl import CombinationalCycle
 from .errors import BadInput
 
 MOST_PLACES = 4
+PLACE = re.compile(r"^  (.*:\d+): ", re.MULTILINE)  # Amaranth gives a line to each step of the loop.
 
 
 @contextmanager
@@ -16,6 +17,6 @@ def refusing_loops() -> Iterator[None]:
     try:
         yield
     except CombinationalCycle as cycle:
-        places = dict.fromkeys(re.findall(r"^  (.*:\d+): ", str(cycle), re.MULTILINE))
+        places = dict.fromkeys(PLACE.findall(str(cycle)))
         through = ", ".join(list(places)[:MOST_PLACES])
         raise BadInput(f"there is a combinational loop (through {through}); put a register in it") from None

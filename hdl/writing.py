@@ -20,7 +20,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, NamedTuple
 
 from .errors import BadInput, Failure
 from .files import STDERR, STDOUT, is_same_file, refuse_input
@@ -33,9 +33,16 @@ HEAD_BYTES = 4096
 _SEAL = re.compile(rb"igroteka-sha256:([0-9a-f]{64})")
 PNG_SEAL_KEYWORD = "Seal"  # Of the text chunk that holds it.
 _PNG_SEAL_CHUNK = b"tEXt" + PNG_SEAL_KEYWORD.encode() + b"\0"
+_CRC_BYTES = 4
 _COMMENTS = {".v": "// {}", ".html": "<!-- {} -->", ".htm": "<!-- {} -->", ".svg": "<!-- {} -->"}
 _DISK_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
+
+
+class _Seal(NamedTuple):
+    offset: int  # Of its digits in the file.
+    written: bytes
+    expected: bytes  # The hash of everything else.
 
 
 class OutputFile:
@@ -111,46 +118,47 @@ def move_aside(path: Path, notify: Notify) -> None:
     """Renames whatever is at `path` to the first free name of `.bak`, `.bak1` and so on."""
     if os.path.lexists(path):
         names = (path.with_name(f"{path.name}.bak{number or ''}") for number in count())
-        backup = path.rename(next(name for name in names if not os.path.lexists(name)))
+        backup = next(name for name in names if not os.path.lexists(name))
+        path.rename(backup)
         notify(f"{path} was not Igroteka's own file, so it is now {backup}")
 
 
 def fill_seal(content: IO[bytes]) -> None:
     """Completes the seal in the head of `content`, if it has one, and rewinds."""
-    if found := _find_seal(content):
-        place, _, right = found
-        content.seek(place)
-        content.write(right)
+    if seal := _find_seal(content):
+        content.seek(seal.offset)
+        content.write(seal.expected)
     content.seek(0)
 
 
 def is_sealed(path: Path) -> bool:
     """Whether we wrote this file, and it has not been changed since."""
     with suppress(OSError), path.open("rb") as file:
-        if found := _find_seal(file):
-            _, present, right = found
-            return present == right
+        if seal := _find_seal(file):
+            return seal.written == seal.expected
     return False
 
 
-def _find_seal(file: IO[bytes]) -> tuple[int, bytes, bytes] | None:
-    """Where the seal's digits are, what they say, and what they should: the hash of everything else.
-
-    In a PNG the chunk's CRC follows the digits and depends on them, so it counts as part of them.
-    """
+def _find_seal(file: IO[bytes]) -> _Seal | None:
+    """In a PNG the chunk's CRC follows the digits and depends on them, so it counts as part of them."""
     file.seek(0)
     head = file.read(HEAD_BYTES)
-    if not (seal := _SEAL.search(head)):
+    match = _SEAL.search(head)
+    if not match:
         return None
-    is_png = head[: seal.start()].endswith(_PNG_SEAL_CHUNK)
-    start, end = seal.start(1), seal.end(1) + (4 if is_png else 0)
+    start, end = match.span(1)
+    is_png = head[: match.start()].endswith(_PNG_SEAL_CHUNK)
+    if is_png:
+        end += _CRC_BYTES
+
     digest = hashlib.sha256(head[:start] + head[end:])
     while block := file.read(2**20):
         digest.update(block)
-    right = digest.hexdigest().encode()
+    expected = digest.hexdigest().encode()
     if is_png:
-        right += zlib.crc32(_PNG_SEAL_CHUNK + head[seal.start() : start] + right).to_bytes(4)
-    return start, head[start:end], right
+        chunk = _PNG_SEAL_CHUNK + head[match.start() : start] + expected
+        expected += zlib.crc32(chunk).to_bytes(_CRC_BYTES)
+    return _Seal(start, head[start:end], expected)
 
 
 @contextmanager
@@ -170,6 +178,7 @@ def uninterrupted() -> Iterator[None]:
         yield
         return
     held: list[int] = []
+    # A handler that was not set from Python is None, and could not be put back.
     handlers = {number: handler for number in STOP_SIGNALS if (handler := signal.getsignal(number)) is not None}
     try:
         for number in handlers:

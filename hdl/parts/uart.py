@@ -10,7 +10,11 @@ STOP_BIT = 9  # After the start bit and eight of data.
 
 
 class Transmitter(wiring.Component):
-    """Sends each byte of `data` on `tx`, and takes it as its stop bit ends: it keeps no copy."""
+    """Sends bytes, least significant bit first.
+
+    data: the bytes. It keeps no copy, so it takes each only as its stop bit ends, ten bit times after `valid`.
+    tx: the line, which is high while idle.
+    """
 
     def __init__(self, divisor: int) -> None:
         self._bit_time = Prescaler(divisor)
@@ -19,7 +23,8 @@ class Transmitter(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.bit_time = bit_time = self._bit_time
-        bit = Signal(range(STOP_BIT + 1))
+        bit = Signal(range(STOP_BIT + 1))  # The one that is on the line.
+        # The start bit, the byte, and the stop bit repeated as far as the four bits of `bit` can count.
         frame = Cat(Const(0, 1), self.data.payload, Const(-1, 7))
         m.d.comb += bit_time.run.eq(self.data.valid)
         m.d.comb += self.data.ready.eq(bit_time.pulse & reached(bit, STOP_BIT))
@@ -32,7 +37,10 @@ class Transmitter(wiring.Component):
 
 
 class Receiver(wiring.Component):
-    """Offers each byte from `rx` on `data` for one cycle; it cannot stall.
+    """Receives bytes, sampling the middle of each bit.
+
+    rx: the line. It need not be synchronous.
+    data: each byte, for one cycle in the middle of its stop bit. It cannot stall.
 
     A glitch shorter than half a bit is ignored. A byte with no stop bit is dropped, and the line must
     rise again before the next.
@@ -46,22 +54,34 @@ class Receiver(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        line = Signal()
+        line = Signal()  # `rx`, synchronised.
         was_high = Signal()
         receiving = Signal()
         bit = Signal(range(STOP_BIT + 1))
         m.submodules.synchroniser = cdc.FFSynchronizer(self.rx, line, init=1)
 
+        # It starts from half way, so that it runs out in the middle of the start bit, and then of each other.
         prescaler = Signal(range(self._divisor), init=self._divisor // 2)
         middle = reached(prescaler, self._divisor - 1)
-        m.d.sync += [was_high.eq(line), self.data.valid.eq(0), prescaler.eq(prescaler + 1)]
+        m.d.sync += [
+            was_high.eq(line),
+            self.data.valid.eq(0),
+            prescaler.eq(prescaler + 1),
+        ]
         with m.If(~receiving):
-            m.d.sync += [receiving.eq(was_high & ~line), bit.eq(0), prescaler.eq(prescaler.init)]
+            has_fallen = was_high & ~line
+            m.d.sync += [
+                receiving.eq(has_fallen),
+                bit.eq(0),
+                prescaler.eq(prescaler.init),
+            ]
         with m.Elif(middle):
             m.d.sync += [bit.eq(bit + 1), prescaler.eq(0)]
             with m.If(reached(bit, STOP_BIT)):
                 m.d.sync += [receiving.eq(0), self.data.valid.eq(line)]
             with m.Else():
+                # The start bit is shifted in too, and the last bit of data pushes it out.
                 m.d.sync += self.data.payload.eq(Cat(self.data.payload[1:], line))
-                m.d.sync += receiving.eq((bit != 0) | ~line)
+                is_no_glitch = (bit != 0) | ~line  # A start bit must still be low in its middle.
+                m.d.sync += receiving.eq(is_no_glitch)
         return m
