@@ -20,7 +20,7 @@ class Light:
     indicator: str
     bit: int = 0
     value: int | None = None
-    cell: tuple[int, int] | None = None
+    cell: tuple[int, int] | None = None  # A grid's row and column.
 
     def lit(self, port: Value) -> Value:
         return Value.cast(port)[self.bit] if self.value is None else Value.cast(port) == self.value
@@ -31,8 +31,10 @@ def contacts_of(panel: Panel) -> list[Contact]:
     contacts = []
     for name, control in panel.controls.items():
         words = control.first_words()
-        for value in control.contacts if isinstance(control, Choice) else words:
-            label = f"{name} {KEY_NAMES.get(words[value], words[value])}" if len(words) > 1 else name
+        values = control.contacts if isinstance(control, Choice) else words
+        for value in values:
+            word = KEY_NAMES.get(words[value], words[value])
+            label = f"{name} {word}" if len(words) > 1 else name
             contacts.append(Contact(label, name, value))
     return contacts
 
@@ -41,19 +43,32 @@ def lights_of(panel: Panel) -> list[Light]:
     lights = []
     for name, indicator in panel.outputs.items():
         if isinstance(indicator, Grid):
-            cells = product(range(indicator.rows), range(indicator.columns))
-            found = [it for y, x in cells for it in _lights(f"{name} {y + 1},{x + 1}", name, indicator.cell, (y, x))]
-            lights += found * (indicator.wired and len(found) <= MOST_IN_A_GRID)
-        elif not (isinstance(indicator, Lamp) and indicator.beside):
-            sharers = [other for other, it in panel.outputs.items() if isinstance(it, Lamp) and it.beside == name]
+            lights += _grid_lights(name, indicator)
+        elif not shares_with(indicator):
+            sharers = [sharer for sharer, other in panel.outputs.items() if shares_with(other) == name]
             lights += _lights(" and ".join([name, *sharers]), name, indicator, None)
     return lights
+
+
+def shares_with(indicator: Scalar | Grid) -> str | None:
+    """The indicator whose pin a lamp is wired `beside`, so that it needs none of its own."""
+    return indicator.beside if isinstance(indicator, Lamp) else None
+
+
+def _grid_lights(name: str, grid: Grid) -> list[Light]:
+    if not grid.wired:
+        return []
+    lights = []
+    for row, column in product(range(grid.rows), range(grid.columns)):
+        lights += _lights(f"{name} {row + 1},{column + 1}", name, grid.cell, (row, column))
+    return lights if len(lights) <= MOST_IN_A_GRID else []
 
 
 def _lights(label: str, name: str, indicator: Scalar, cell: tuple[int, int] | None) -> list[Light]:
     """A number is shown in binary. A state has a light for each value that looks like something."""
     if isinstance(indicator, Number):
-        return [Light(f"{label} {2**bit}s", name, bit, cell=cell) for bit in range(Shape.cast(indicator.shape).width)]
+        width = Shape.cast(indicator.shape).width
+        return [Light(f"{label} {2**bit}s", name, bit, cell=cell) for bit in range(width)]
     if isinstance(indicator, State):
         visible = {raw: word for raw, word in indicator.words.items() if indicator.look(raw).text.strip(" -")}
         return [Light(f"{label} {word}", name, value=raw, cell=cell) for raw, word in visible.items()]

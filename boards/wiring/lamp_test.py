@@ -14,13 +14,13 @@ from .fittings import Light
 from .pinmap import PinMap
 
 DWELL_MS = 500
-LABEL = 13  # Characters, at most.
+LONGEST_LABEL = 13
 TABLE_ROWS, TABLE_WIDTH = 18, 78  # What the other lines and the margin leave of 80 by 24.
 FEWEST_COLUMNS, MOST_COLUMNS = 4, 11
 MARK_WIDTH = len("[x] ")
 
 
-def _label(text: str, width: int = LABEL) -> str:
+def _label(text: str, width: int = LONGEST_LABEL) -> str:
     """Labels differ at their ends, so a long one loses its first words."""
     text = anyascii(text)
     while len(text) > width and (first_word := re.match(r".+?[ _](?=.)", text)):
@@ -30,51 +30,67 @@ def _label(text: str, width: int = LABEL) -> str:
 
 def _contact_table(contacts: list[Contact]) -> list[str]:
     """The picture's lines. More contacts get more and narrower columns."""
-    columns = min(max(FEWEST_COLUMNS, ceil(len(contacts) / TABLE_ROWS)), MOST_COLUMNS)
+    needed = ceil(len(contacts) / TABLE_ROWS)
+    columns = min(max(FEWEST_COLUMNS, needed), MOST_COLUMNS)
     width = TABLE_WIDTH // columns - MARK_WIDTH
     cells = []
     for number, contact in enumerate(contacts):
-        label = _label(contact.label, min(LABEL, width - 1)).ljust(width)
+        label = _label(contact.label, min(LONGEST_LABEL, width - 1)).ljust(width)
         escaped = label.replace("{", "{{").replace("}", "}}")
         cells.append(f"{{contact{number}}} {escaped}")
     return ["".join(cells[start : start + columns]) for start in range(0, len(cells), columns)]
 
 
 class LampTest(Machine):
-    """Lights each lamp in turn. While contact n is closed, it lights lamp n instead, and the first LED."""
+    """Lights each lamp in turn. While contact n is closed, it lights lamp n instead, and the first LED.
+
+    Its controls are a toggle `contact<n>` for each contact. `lamp` is the number of the lamp that is lit, and
+    `closed` is high while any contact is. `pins` puts these where the real machine has its own.
+    """
 
     live_controls = True
 
     def __init__(self, pins: PinMap, baud: int) -> None:
-        self._contacts, self._lights, self.baud = [*pins.contacts, *pins.buttons], pins.lights, baud
+        self.baud = baud
+        self._contacts = [*pins.contacts, *pins.buttons]
+        self._lights = pins.lights
+        self._toggles = [f"contact{number}" for number in range(len(self._contacts))]
         super().__init__()
-        contacts = [Contact(it.label, f"contact{at}", 1) for at, it in enumerate(self._contacts)]
-        lights = [Light(it.label, "lamp", value=at) for at, it in enumerate(pins.lights)]
-        split = len(pins.contacts)
-        self.pins = replace(pins, contacts=contacts[:split], buttons=contacts[split:], lights=lights)
+        contacts = [Contact(real.label, name, 1) for real, name in zip(self._contacts, self._toggles, strict=True)]
+        lights = [Light(real.label, "lamp", value=number) for number, real in enumerate(pins.lights)]
+        first_button = len(pins.contacts)
+        self.pins = replace(pins, contacts=contacts[:first_button], buttons=contacts[first_button:], lights=lights)
 
     def declare(self) -> Panel:
-        lamps = [f"{at + 1}: {_label(it.label)}" for at, it in enumerate(self._lights)] or ["none"]
+        lamps = [f"{number}: {_label(light.label)}" for number, light in enumerate(self._lights, 1)] or ["none"]
+        looks = {lamp: Look(lamp, "yellow") for lamp in lamps}
         rows = _contact_table(self._contacts)
         return Panel(
             title="LAMP TEST",
             rules="Walks every lamp, and shows every switch.",
-            controls={f"contact{at}": Toggle(f"{at + 1:03}", "flip by number") for at in range(len(self._contacts))},
-            indicators={"lamp": State(lamps, {it: Look(it, "yellow") for it in lamps}), "closed": Lamp()},
+            controls={name: Toggle(f"{number:03}", "flip by number") for number, name in enumerate(self._toggles, 1)},
+            indicators={"lamp": State(lamps, looks), "closed": Lamp()},
             picture="\n".join(["lighting lamp {lamp}    {closed} a contact is closed", "", *rows]),
-            rows=1000,
+            rows=1000,  # No limit: a panel with very many contacts may outgrow a terminal.
         )
 
     def elaborate(self, platform: object) -> Module:
-        m, count = Module(), max(1, len(self._lights))
+        m = Module()
+        lamps = max(1, len(self._lights))
         m.submodules.dwell = dwell = Timer(DWELL_MS)
-        walked = Signal(range(count + 1))
-        contacts = Cat(self.port(f"contact{at}") for at in range(len(self._contacts)))
+        walked = Signal(range(lamps + 1))
+        contacts = Cat(self.port(name) for name in self._toggles)
         with m.If(dwell.done):
-            m.d.sync += walked.eq(Mux(walked == count - 1, 0, walked + 1))
-        m.d.comb += [dwell.tick.eq(self.tick), dwell.run.eq(~dwell.done), self.busy.eq(dwell.done)]
-        m.d.comb += [self.ready.eq(~self.busy), self.closed.eq(contacts.any()), self.lamp.eq(walked)]
-        for at, closed in enumerate(contacts):
+            m.d.sync += walked.eq(Mux(walked == lamps - 1, 0, walked + 1))
+        m.d.comb += [
+            dwell.tick.eq(self.tick),
+            dwell.run.eq(~dwell.done),  # A cycle's rest starts it again.
+            self.busy.eq(dwell.done),
+            self.ready.eq(~self.busy),
+            self.closed.eq(contacts.any()),
+            self.lamp.eq(walked),
+        ]
+        for number, closed in enumerate(contacts):
             with m.If(closed):
-                m.d.comb += self.lamp.eq(at % count)
+                m.d.comb += self.lamp.eq(number % lamps)
         return m

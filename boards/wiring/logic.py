@@ -10,34 +10,56 @@ from .pinmap import PinMap
 
 
 class WiredPanel(wiring.Component):
-    """Serves the board's `buttons`, and the contacts and lights of `pins`. Every input is high when closed.
+    """Serves the board's buttons, and the contacts and lights of `pins`. Every input is high when closed.
 
-    Wired directly, those are `contacts` and `lights`. Otherwise they are on chains of 74HC165 and 74HC595
-    that share a `clock`: each round shifts the lights out and the contacts in, then pulses `latch` and `load`.
+    buttons: the board's own, in the order of `pins.buttons`.
+
+    Wired directly:
+    contacts: in the order of `pins.contacts`.
+    lights: in the order of `pins.lights`, high when lit.
+
+    On chains of 74HC165 and 74HC595, where each round of the scanner shifts one bit a slot and then rests for a slot:
+    clock: of both chains. It rises in the middle of each slot but the resting one.
+    lamp_data: the next light, for the first 74HC595.
+    latch: high in the second half of the rest, so that the 74HC595s show what they have been sent.
+    load: low in the first half of the rest, so that the 74HC165s take in their contacts.
+    switch_data: the next contact, from the first 74HC165.
     """
 
     def __init__(self, console: Console, pins: PinMap, clock_hz: int) -> None:
         self._console, self._pins = console, pins
         contacts = [*pins.contacts, *pins.buttons]
-        self._slots = max(1, len(contacts), len(pins.lights) * (pins.wiring == "shift"))
+        shifted_lights = len(pins.lights) if pins.wiring == "shift" else 0
+        self._slots = max(1, len(contacts), shifted_lights)
         self._scanner = Scanner(console.machine.panel, contacts, self._slots, clock_hz)
-        direct = {"contacts": In(len(pins.contacts)), "lights": Out(len(pins.lights))}
-        shift = {"switch_data": In(1), **{name: Out(1) for name in ("clock", "latch", "lamp_data", "load")}}
-        super().__init__({"buttons": In(len(pins.buttons)), **direct, **shift})
+        super().__init__(
+            {
+                "buttons": In(len(pins.buttons)),
+                "contacts": In(len(pins.contacts)),
+                "lights": Out(len(pins.lights)),
+                "switch_data": In(1),
+                "clock": Out(1),
+                "latch": Out(1),
+                "lamp_data": Out(1),
+                "load": Out(1),
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
-        m, console, pins = Module(), self._console, self._pins
+        m = Module()
+        console, pins = self._console, self._pins
         m.submodules.scanner = scanner = self._scanner
         wiring.connect(m, scanner.touch, console.touch)
         m.d.comb += [scanner.forget.eq(console.afresh), self.lights.eq(self._lit(m))]
 
-        chained = self.switch_data.replicate(len(pins.contacts))
+        chained = self.switch_data.replicate(len(pins.contacts))  # Each contact is on that one wire in its slot.
         inputs = Cat(chained if pins.wiring == "shift" else self.contacts, self.buttons)
         # One synchroniser does for all: the choice stands for half a slot before the scanner looks.
         m.submodules.synchroniser = cdc.FFSynchronizer(inputs.bit_select(scanner.slot, 1), scanner.closed)
 
         resting = scanner.slot == self._slots
-        farthest_first = Cat(self.lights, [0] * (self._slots - len(self.lights)))[::-1]
+        padding = [0] * (self._slots - len(self.lights))
+        farthest_first = Cat(self.lights, padding)[::-1]
         m.d.sync += [
             self.clock.eq(scanner.late & ~resting),
             self.latch.eq(scanner.late & resting),
@@ -50,22 +72,24 @@ class WiredPanel(wiring.Component):
     def _lit(self, m: Module) -> Value:
         """A grid's lights are flip-flops, one place of which is brought up to date at each beat."""
         machine, glance = self._console.machine, self._console.glance
-        cells = list(dict.fromkeys(it.cell for it in self._pins.lights if it.cell))
-        number = Signal(range(len(cells) + 1))
-        fetched = Signal()
+        cells = list(dict.fromkeys(light.cell for light in self._pins.lights if light.cell))
+        number = Signal(range(len(cells) + 1))  # Of the cell whose turn it is.
+        fetched = Signal()  # The grids show that cell in this cycle.
         if cells:
             m.d.comb += glance.now.eq(self._scanner.beat)
-            m.d.comb += [
-                it.eq(Array(cell[at] for cell in cells)[number]) for at, it in enumerate((glance.row, glance.column))
-            ]
+            m.d.comb += glance.row.eq(Array(row for row, _ in cells)[number])
+            m.d.comb += glance.column.eq(Array(column for _, column in cells)[number])
             m.d.sync += fetched.eq(glance.now & ~machine.busy)
             with m.If(fetched):
                 m.d.sync += number.eq(Mux(number == len(cells) - 1, 0, number + 1))
         levels = []
         for light in self._pins.lights:
             port = machine.port(light.indicator)
-            levels.append(Signal(name="light") if light.cell else light.lit(port))
-            if light.cell:
-                with m.If(fetched & (number == cells.index(light.cell))):
-                    m.d.sync += levels[-1].eq(light.lit(port.cell))
+            if light.cell is None:
+                levels.append(light.lit(port))
+                continue
+            stored = Signal(name="light")
+            with m.If(fetched & (number == cells.index(light.cell))):
+                m.d.sync += stored.eq(light.lit(port.cell))
+            levels.append(stored)
         return Cat(levels)

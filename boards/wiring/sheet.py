@@ -1,96 +1,120 @@
 """The wiring sheet: what is connected to each pin, as a drawing, a table and a parts list."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from math import ceil
 
 from ..catalogue import Board
-from .drawing import Block, Row, draw
+from .drawing import Block, Kind, Row, draw
 from .pinmap import SHIFT_SIGNALS, PinMap
 
 OHMS, LED_MA = 330, 4  # At 3.3 V, a red or yellow LED then takes half of the 8 mA that a pin may give.
-# The pins of the 16-pin packages.
-OUTPUTS_595 = list(zip(["QA", "QB", "QC", "QD", "QE", "QF", "QG", "QH"], [15, 1, 2, 3, 4, 5, 6, 7], strict=True))
-INPUTS_165 = list(zip("HGFEDCBA", [6, 5, 4, 3, 14, 13, 12, 11], strict=True))  # In the order that they come out.
+MOST_BOARD_MA = 100  # That the LEDs may take from the board's own 3.3 V.
+CHIP_BITS = 8
+# The data pins of the 16-pin packages, by number and name. The inputs are in the order in which they are shifted out.
+OUTPUTS_595 = ["15 QA", "1 QB", "2 QC", "3 QD", "4 QE", "5 QF", "6 QG", "7 QH"]
+INPUTS_165 = ["6 H", "5 G", "4 F", "3 E", "14 D", "13 C", "12 B", "11 A"]
+POWER = {"16 VCC": "3V3", "8 GND": "GND"}
+MARKDOWN_SYNTAX = "\\`*<>[]|&~!#"
 
 
 def sheet(title: str, board: Board, pins: PinMap) -> dict[str, bytes]:
     blocks = list(_blocks(pins))
     heading = f"{title}, on the {board.name}"
-    notes = [*pins.notes, *(f"The board's button {at + 1} is {it.label}." for at, it in enumerate(pins.buttons))]
+    notes = list(pins.notes)
+    notes += [f"The board's button {number} is {button.label}." for number, button in enumerate(pins.buttons, 1)]
     notes.append(f"Everything runs at 3.3 V; never put 5 V on a pin. {board.header_note}")
-    lines = [f"# {_plain(heading)}", "", "![The drawing](wiring.svg)", "", *(f"- {_plain(it)}" for it in notes)]
-    lines += ["", "## Pins", "", "| On | Pin | FPGA pin | Is | Of |", "|---|---|---|---|---|"]
-    for block in blocks:
-        lines += [f"| {block.title} | {it.pin} | {it.package} | {it.kind} | {_plain(it.label)} |" for it in block.rows]
-    lines += ["", "## Parts", "", "| Count | Part |", "|---|---|"]
-    lines += [f"| {count} | {part} |" for count, part in _parts(pins) if count]
+    markdown = "".join(f"{line}\n" for line in _markdown(heading, blocks, notes, pins))
     drawing = draw(heading, blocks, notes, ohms=OHMS)
-    return {"wiring.md": "\n".join([*lines, ""]).encode(), "wiring.svg": drawing.encode()}
+    return {"wiring.md": markdown.encode(), "wiring.svg": drawing.encode()}
+
+
+def _markdown(heading: str, blocks: Sequence[Block], notes: Sequence[str], pins: PinMap) -> Iterator[str]:
+    yield from [f"# {_plain(heading)}", "", "![The drawing](wiring.svg)", ""]
+    for note in notes:
+        yield f"- {_plain(note)}"
+    yield from ["", "## Pins", "", "| On | Pin | FPGA pin | Is | Of |", "|---|---|---|---|---|"]
+    for block in blocks:
+        for row in block.rows:
+            yield f"| {block.title} | {row.pin} | {row.package} | {row.kind} | {_plain(row.label)} |"
+    yield from ["", "## Parts", "", "| Count | Part |", "|---|---|"]
+    for count, part in _parts(pins):
+        if count:
+            yield f"| {count} | {part} |"
 
 
 def _plain(text: str) -> str:
     """Markdown takes a character reference as text."""
-    return "".join(f"&#{ord(it)};" if it in "\\`*<>[]|&~!#" else it for it in text)
+    return "".join(f"&#{ord(character)};" if character in MARKDOWN_SYNTAX else character for character in text)
 
 
 def _blocks(pins: PinMap) -> Iterator[Block]:
-    if pins.wiring == "direct":
-        ends = [("contact", it.label) for it in pins.contacts] + [("lamp", it.label) for it in pins.lights]
-    else:
-        ends = [("wire", it) for it in SHIFT_SIGNALS]
-    for header, group in groupby(zip(pins.pins, ends, strict=True), lambda it: it[0].header):
-        yield Block(header, [Row(pin.number, kind, label, pin.package) for pin, (kind, label) in group])
+    yield from _headers(pins)
     if pins.wiring == "shift":
-        yield from _chains(pins)
+        yield from _input_chain([contact.label for contact in pins.contacts])
+        yield from _output_chain([light.label for light in pins.lights])
 
 
-def _chains(pins: PinMap) -> Iterator[Block]:
-    def wires(*ends: tuple[str, str]) -> list[Row]:
-        return [Row(pin, "wire", net) for pin, net in ends]
+def _headers(pins: PinMap) -> list[Block]:
+    ends: list[tuple[Kind, str]]
+    if pins.wiring == "direct":
+        ends = [("contact", contact.label) for contact in pins.contacts]
+        ends += [("lamp", light.label) for light in pins.lights]
+    else:
+        ends = [("wire", signal) for signal in SHIFT_SIGNALS]
+    rows = defaultdict(list)
+    for pin, (kind, label) in zip(pins.pins, ends, strict=True):
+        rows[pin.header].append(Row(pin.number, kind, label, pin.package))
+    return [Block(header, rows[header]) for header in rows]
 
-    power = wires(("16 VCC", "3V3"), ("8 GND", "GND"))
-    for number in range(chips := _chips(len(pins.contacts))):
-        labels = [it.label for it in pins.contacts[8 * number :]]
-        rows = [
-            Row(f"{pin} {name}", "pulled-up contact", labels[at])
-            if at < len(labels)
-            else Row(f"{pin} {name}", "wire", "3V3")
-            for at, (name, pin) in enumerate(INPUTS_165)
-        ]
-        rows += wires(("9 QH", f"switches {number + 1}" if number else "switch data"))
-        rows += wires(("10 SER", f"switches {number + 2}" if number + 1 < chips else "3V3"))
-        yield Block(
-            f"74HC165 no. {number + 1}",
-            rows + wires(("2 CLK", "clock"), ("1 SH/LD", "load"), ("15 INH", "GND")) + power,
-        )
-    for number in range(chips := _chips(len(pins.lights))):
-        lights = zip(OUTPUTS_595, pins.lights[8 * number :], strict=False)
-        rows = [Row(f"{pin} {name}", "lamp", light.label) for (name, pin), light in lights]
-        rows += wires(("14 SER", f"lamps {number + 1}" if number else "lamp data"))
-        rows += wires(("9 QH'", f"lamps {number + 2}")) * (number + 1 < chips)
-        rows += wires(("11 SRCLK", "clock"), ("12 RCLK", "latch"), ("13 OE", "GND"), ("10 SRCLR", "3V3"))
-        yield Block(f"74HC595 no. {number + 1}", rows + power)
+
+def _input_chain(contacts: Sequence[str]) -> Iterator[Block]:
+    """The first chip is nearest to the FPGA. An input that is left over is tied high, as an open contact is."""
+    chips = _by_chip(contacts)
+    for number, labels in enumerate(chips, 1):
+        rows = [Row(pin, "pulled-up contact", label) for pin, label in zip(INPUTS_165, labels, strict=False)]
+        nets = dict.fromkeys(INPUTS_165[len(labels) :], "3V3")
+        nets["9 QH"] = "switch data" if number == 1 else f"switches {number}"
+        nets["10 SER"] = "3V3" if number == len(chips) else f"switches {number + 1}"
+        nets |= {"2 CLK": "clock", "1 SH/LD": "load", "15 INH": "GND"}
+        yield Block(f"74HC165 no. {number}", rows + _wires(nets | POWER))
+
+
+def _output_chain(lights: Sequence[str]) -> Iterator[Block]:
+    chips = _by_chip(lights)
+    for number, labels in enumerate(chips, 1):
+        rows = [Row(pin, "lamp", label) for pin, label in zip(OUTPUTS_595, labels, strict=False)]
+        nets = {"14 SER": "lamp data" if number == 1 else f"lamps {number}"}
+        if number < len(chips):
+            nets["9 QH'"] = f"lamps {number + 1}"
+        nets |= {"11 SRCLK": "clock", "12 RCLK": "latch", "13 OE": "GND", "10 SRCLR": "3V3"}
+        yield Block(f"74HC595 no. {number}", rows + _wires(nets | POWER))
+
+
+def _wires(nets: dict[str, str]) -> list[Row]:
+    return [Row(pin, "wire", net) for pin, net in nets.items()]
+
+
+def _by_chip(labels: Sequence[str]) -> list[Sequence[str]]:
+    return [labels[first : first + CHIP_BITS] for first in range(0, len(labels), CHIP_BITS)]
 
 
 def _chips(bits: int) -> int:
-    return ceil(bits / 8)
+    return ceil(bits / CHIP_BITS)
 
 
 def _parts(pins: PinMap) -> Iterator[tuple[int, str]]:
     contacts, lights = len(pins.contacts), len(pins.lights)
     yield contacts, "Button, switch or plug contact, between its pin and GND"
     yield lights, f"Red or yellow LED, cathode to GND: about {LED_MA} mA each, {LED_MA * lights} mA with all lit"
-    yield (
-        lights,
-        f"Resistor, {OHMS} ohms, in series with each LED. Two LEDs on one pin take 680 each",
-    )
+    yield lights, f"Resistor, {OHMS} ohms, in series with each LED. Two LEDs on one pin take 680 each"
     if pins.wiring == "shift":
         yield contacts, "Resistor, 10 kilohms, from a contact's input to 3V3"
         yield _chips(contacts), "74HC165"
         yield _chips(lights), "74HC595"
         yield _chips(contacts) + _chips(lights), "Capacitor, 100 nF, across each chip's supply"
-        yield int(LED_MA * lights > 100), "A 3.3 V supply for the chips, with its GND joined to the board's"
+        if LED_MA * lights > MOST_BOARD_MA:
+            yield 1, "A 3.3 V supply for the chips, with its GND joined to the board's"
     yield (
         _chips(lights),
         "Only for real bulbs: ULN2803. Each input takes the place of a resistor and LED. Each bulb (100 mA at most) "
