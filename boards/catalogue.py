@@ -3,14 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..hdl.errors import BadInput, suggest
 from .toolchain.families import ECP5, GOWIN, ICE40, Family
-from .usb import programmers as tools
-from .usb.programmers import Tool, UsbId
+from .usb import programmers
+from .usb.programmers import FT2232H, FTDI, Tool, UsbId
 
-FT2232H = (0x0403, 0x6010)
+if TYPE_CHECKING:
+    from amaranth.build import Platform
+
+_ICE40_PROGRAMMERS = (programmers.ICEPROG, programmers.OPENFPGALOADER_ICE40)
 PMOD_POWER = "On a PMOD socket, pins 5 and 11 are GND, 6 and 12 3V3."
 MARKED_POWER = "Take GND and 3V3 from the pins so marked in the board's pinout."
 
@@ -25,20 +28,21 @@ class Header:
     renumbered: Mapping[str, str] = field(default_factory=dict)  # Where the board's schematic differs.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # Compared and hashed by identity, so that a board can key a cache.
 class Board:
     name: str
-    platform_class: str
+    platform_class: str  # In amaranth-boards, as module:Class.
     family: Family
-    memory_bits: int
+    memory_bits: int  # In all its block RAMs.
     headers: Sequence[Header]  # A socket first.
     header_note: str = PMOD_POWER  # For the wiring sheet.
-    programmers: Sequence[Tool] = (tools.ICEPROG, tools.OPENFPGALOADER_ICE40)  # Best first.
+    programmers: Sequence[Tool] = _ICE40_PROGRAMMERS  # Best first.
     usb: UsbId = FT2232H
     held_high: Sequence[str] = ()  # Package pins.
     attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # Corrections, by resource.
 
-    def platform(self) -> Any:
+    def platform(self) -> "Platform":
+        """A new one each time: a platform builds only one design."""
         module, _, name = self.platform_class.partition(":")
         return getattr(import_module(f"amaranth_boards.{module}"), name)()
 
@@ -67,40 +71,46 @@ BOARDS = {
             "icestick",
             "icestick:ICEStickPlatform",
             ICE40,
-            16 * 4096,
-            [*_pmods("PMOD"), Header("J1", ("j", 1)), Header("J3", ("j", 3))],
+            memory_bits=16 * 4096,
+            headers=[*_pmods("PMOD"), Header("J1", ("j", 1)), Header("J3", ("j", 3))],
         ),
         # Not PMOD2: until its tab is snapped off, a button there would short an output to 3V3.
-        Board("icebreaker", "icebreaker:ICEBreakerPlatform", ICE40, 30 * 4096, _pmods("PMOD1A", "PMOD1B")),
-        Board("nandland-go", "nandland_go:NandlandGoPlatform", ICE40, 16 * 4096, _pmods("PMOD")),
+        Board(
+            "icebreaker",
+            "icebreaker:ICEBreakerPlatform",
+            ICE40,
+            memory_bits=30 * 4096,
+            headers=_pmods("PMOD1A", "PMOD1B"),
+        ),
+        Board("nandland-go", "nandland_go:NandlandGoPlatform", ICE40, memory_bits=16 * 4096, headers=_pmods("PMOD")),
         Board(
             "hx8k-breakout",
             "ice40_hx8k_b_evn:ICE40HX8KBEVNPlatform",
             ICE40,
-            32 * 4096,
-            [Header(f"J{number}", ("j", number)) for number in (2, 4)],
+            memory_bits=32 * 4096,
+            headers=[Header(f"J{number}", ("j", number)) for number in (2, 4)],
             header_note=MARKED_POWER,
         ),
         Board(
             "icesugar",
             "icesugar:ICESugarPlatform",
             ICE40,
-            30 * 4096,
-            [Header(f"PMOD{number + 1}", ("pmod", number), renumbered=_ICESUGAR_NUMBERS) for number in (1, 2)],
+            memory_bits=30 * 4096,
+            headers=[Header(f"PMOD{number + 1}", ("pmod", number), renumbered=_ICESUGAR_NUMBERS) for number in (1, 2)],
             header_note="Pins are numbered as in the iCESugar's schematic, not as on a standard Pmod: "
             "5 and 8 are GND, 6 and 7 3V3, and 12 is beside 1.",
-            programmers=[tools.ICESPROG],
+            programmers=[programmers.ICESPROG],
             usb=(0x1D50, 0x602B),
         ),
         Board(
             "ulx3s-12f",
             "ulx3s:ULX3S_12F_Platform",
             ECP5,
-            32 * 18432,
-            [Header("GPIO", ("gpio", 0), _ULX3S_PINS)],
+            memory_bits=32 * 18432,
+            headers=[Header("GPIO", ("gpio", 0), _ULX3S_PINS)],
             header_note=f"Pin 0+ is GP0, and 0- is GN0. {MARKED_POWER}",
-            programmers=[tools.OPENFPGALOADER_ULX3S, tools.FUJPROG],
-            usb=(0x0403, 0x6015),
+            programmers=[programmers.OPENFPGALOADER_ULX3S, programmers.FUJPROG],
+            usb=(FTDI, 0x6015),
             # Unless its GPIO0 is high, the ESP32's stock firmware loads a bitstream of its own. That is L2 up to
             # v3.0, where F1 is the ESP32's enable, and F1 on v3.1.6, where L2 is its GPIO22.
             held_high=["L2", "F1"],
@@ -109,10 +119,10 @@ BOARDS = {
             "tang-nano-9k",
             "tang_nano_9k:TangNano9kPlatform",
             GOWIN,
-            26 * 18432,
-            [Header("header", pins=_TANG_PINS)],
+            memory_bits=26 * 18432,
+            headers=[Header("header", pins=_TANG_PINS)],
             header_note=f"Pins go by the FPGA's own numbers. {MARKED_POWER}",
-            programmers=[tools.OPENFPGALOADER_TANG],
+            programmers=[programmers.OPENFPGALOADER_TANG],
             attributes={name: {"IO_TYPE": "LVCMOS18"} for name in ("led", "button")},  # That bank is at 1.8 V.
         ),
     ]

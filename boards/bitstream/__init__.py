@@ -8,12 +8,11 @@ adds those in use to a module (`design`).
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ...hdl.errors import BadInput, blaming
 from ..catalogue import BOARDS, Board
 from ..toolchain.families import ICE40
-from ..toolchain.tools import quietly, run_tool
+from ..toolchain.tools import run_cached
 from ..yosys_json import YosysModule
 from .asc import read_asc
 from .banks import unpack
@@ -50,10 +49,8 @@ class Bitstream:
         """The bytes to flash."""
         if not self._is_text:
             return self._content
-        with TemporaryDirectory(prefix="igroteka-") as folder:
-            Path(folder, "top.asc").write_bytes(self._content.replace(b"\r\n", b"\n"))
-            run_tool(["icepack", "top.asc", "top.bin"], Path(folder), quietly, "Packing")
-            return Path(folder, "top.bin").read_bytes()
+        text = self._content.replace(b"\r\n", b"\n")
+        return run_cached(["icepack", "top.asc", "top.bin"], {"top.asc": text}, "top.bin")
 
 
 def read_bitstream(path: Path, board: Board) -> Bitstream:
@@ -71,16 +68,20 @@ def read_bitstream(path: Path, board: Board) -> Bitstream:
                 configurations = [unpack(image, device) for image in read_images(content) if image.jump is None]
         except OtherChip as error:
             raise BadInput(f"{error}, and the {board.name} has an {platform.device}{_advice(error.device)}") from None
-        return Bitstream(_decode(configurations[0], platform.package.lower()), len(configurations), content, is_text)
+        module = _decode(configurations[0], platform.package.lower())
+        return Bitstream(module, len(configurations), content, is_text)
 
 
 def package_pins(board: Board) -> set[str]:
     """The names of the pins that a design can use on an iCE40 board's chip."""
-    return set(chip_database(_device(board)).package_pins(board.platform().package.lower()).values())
+    chip, package = chip_database(_device(board)), board.platform().package.lower()
+    return set(chip.package_pins(package).values())
 
 
 def _device(board: Board) -> str:
-    return next(device for device, name in DEVICES.items() if name == board.platform().device)
+    """IceStorm's name for the board's die."""
+    chip_name = board.platform().device
+    return next(device for device, name in DEVICES.items() if name == chip_name)
 
 
 def _decode(configuration: Configuration, package: str) -> YosysModule:

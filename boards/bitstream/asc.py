@@ -17,7 +17,7 @@ class _Statement(NamedTuple):
     line: int
     words: list[str]
     rows: list[str]
-    last: bool
+    last: bool  # If the last one is wrong, the file has most likely been cut.
 
     def refusal(self) -> BadInput:
         if self.last:
@@ -41,7 +41,7 @@ def read_asc(text: str, device: str) -> Configuration:
     _check_device(statements, device)
     chip = chip_database(device)
     configuration = Configuration(device, chip)
-    missing = {(x, y): kind for x, y, kind in chip.tiles()}
+    missing = {(x, y): kind for x, y, kind in chip.tiles()}  # Each must come once.
     ram_tiles = {place for place, kind in missing.items() if kind is Tile.RAMB}
     for statement in statements:
         match statement.words:

@@ -36,35 +36,34 @@ BANK_SIZES = {
 
 
 def unpack(image: Image, device: str) -> Configuration:
-    size = Size(
-        max((rows.width for rows in image.configuration), default=0),
-        max((rows.first + rows.height for rows in image.configuration), default=0),
-    )
-    if size not in BANK_SIZES:
-        raise damaged("its banks are of a size that no iCE40 has")
-    if BANK_SIZES[size] != device:
-        raise OtherChip(BANK_SIZES[size])
+    size = _bank_size(image, device)
     chip = chip_database(device)
     configuration = Configuration(device, chip, warm_boot=image.warm_boot)
-    lower_tiles = size.height // TILE_ROWS
+    lower_tiles = size.height // TILE_ROWS  # How many rows of tiles the lower banks hold.
     banks = _banks(image.configuration, size)
     ram_banks = _banks(image.ram, Size(lower_tiles // 2 * RAM_WIDTH, RAM_ROWS))
-    widths = [chip.columns(column[1]) for column in chip.grid]
+    widths = [chip.columns(column[1]) for column in chip.grid]  # Row 0 is the edge, which has IO tiles alone.
 
     for x, y, kind in chip.tiles():
-        right, top = x >= chip.width // 2, y >= lower_tiles
-        bank = 2 * right + top
-        left_edge = sum(widths[x + 1 :] if right else widths[:x])
-        first_row = TILE_ROWS * (chip.height - 1 - y if top else y)
-        block = banks[bank, first_row : first_row + TILE_ROWS, left_edge : left_edge + widths[x]]
-        if kind is Tile.IO and y in (0, chip.height - 1):
-            bits = block[EDGE_ROWS, :: -1 if right else 1][:, EDGE_COLUMNS]
-        else:
-            bits = block[:: -1 if top else 1, :: -1 if right or kind is Tile.IO else 1]
+        is_right, is_top = x >= chip.width // 2, y >= lower_tiles
+        bank = 2 * is_right + is_top
+        first_column = sum(widths[x + 1 :] if is_right else widths[:x])
+        first_row = TILE_ROWS * (chip.height - 1 - y if is_top else y)
+        bits = banks[bank, first_row : first_row + TILE_ROWS, first_column : first_column + widths[x]]
+
+        is_edge = kind is Tile.IO and y in (0, chip.height - 1)
+        is_side = kind is Tile.IO and not is_edge  # These are mirrored on the left of the chip too.
+        if is_right or is_side:
+            bits = np.fliplr(bits)
+        if is_edge:
+            bits = bits[np.ix_(EDGE_ROWS, EDGE_COLUMNS)]
+        elif is_top:
+            bits = np.flipud(bits)
         configuration.tiles[x, y, :, : bits.shape[1]] = bits
+
         if kind is Tile.RAMB:
-            column = (y - lower_tiles if top else y - 1) // 2 * RAM_WIDTH
-            words = ram_banks[bank, ::-1, column : column + RAM_WIDTH]
+            block = (y - lower_tiles if is_top else y - 1) // 2  # Counted up its bank. Each takes two tiles.
+            words = ram_banks[bank, ::-1, block * RAM_WIDTH : (block + 1) * RAM_WIDTH]  # The last word first.
             configuration.ram[x, y] = int.from_bytes(np.packbits(words).tobytes())
 
     for network in chip.networks:
@@ -72,6 +71,18 @@ def unpack(image: Image, device: str) -> Configuration:
         if banks[bank, row, column]:
             configuration.extra_bits.add(network.pad_bit)
     return configuration
+
+
+def _bank_size(image: Image, device: str) -> Size:
+    """It is all that tells which chip an image is for."""
+    width = max((rows.width for rows in image.configuration), default=0)
+    height = max((rows.first + rows.height for rows in image.configuration), default=0)
+    size = Size(width, height)
+    if size not in BANK_SIZES:
+        raise damaged("its banks are of a size that no iCE40 has")
+    if BANK_SIZES[size] != device:
+        raise OtherChip(BANK_SIZES[size])
+    return size
 
 
 def _banks(writes: list[Rows], size: Size) -> NDArray[np.uint8]:

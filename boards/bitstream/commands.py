@@ -14,7 +14,7 @@ from ...hdl.errors import BadInput
 from .configuration import cut_short, damaged
 
 PREAMBLE = bytes.fromhex("7eaa997e")
-COMMENT = bytes.fromhex("ff00")
+EMPTY_COMMENT = bytes.fromhex("ff0000ff")  # What icepack puts before the preamble.
 JUMPS, JUMP_SIZE = 5, 32
 ADDRESS_MASK = 0xFFFFFF  # Above the address is the flash chip's command to read.
 WARM_BOOT = 0x20
@@ -61,7 +61,7 @@ class Image:
 def read_images(data: bytes) -> list[Image]:
     """Every image of the file, checked. The first is the one that the chip loads at power-on."""
     if PREAMBLE not in data:
-        if data and (COMMENT + b"\0\xff" + PREAMBLE).startswith(data):
+        if data and (EMPTY_COMMENT + PREAMBLE).startswith(data):
             raise cut_short(f"after {len(data)} bytes")
         raise BadInput("this is not an iCE40 bitstream: it has no preamble")
     first = _Loader(data, 0).load()
@@ -80,6 +80,8 @@ def read_images(data: bytes) -> list[Image]:
 
 
 class _Loader:
+    """Reads the first image at or after `start`. Most commands only set a register, for the next that writes."""
+
     def __init__(self, data: bytes, start: int) -> None:
         preamble = data.find(PREAMBLE, start)
         if preamble < 0:
@@ -107,7 +109,8 @@ class _Loader:
                 case Opcode.ACT, Action.REBOOT:
                     return Image(jump=self._registers[Opcode.BOOT_ADDRESS] & ADDRESS_MASK)
                 case Opcode.CHECK_CRC, _:
-                    if crc_hqx(self._data[self._crc_start : self._position], 0xFFFF):
+                    checked = self._data[self._crc_start : self._position]
+                    if crc_hqx(checked, 0xFFFF):  # Data that ends in its own CRC leaves 0.
                         raise damaged("its CRC is wrong")
                 case _ if opcode in self._registers:
                     self._registers[Opcode(opcode)] = argument
@@ -117,7 +120,7 @@ class _Loader:
     def _rows(self) -> Rows:
         width, height = self._registers[Opcode.WIDTH] + 1, self._registers[Opcode.HEIGHT]
         data = self._take(width * height // 8)
-        if width * height % 8 or any(self._take(2)):
+        if width * height % 8 or any(self._take(2)):  # Two zero bytes follow it.
             raise damaged(f"a block of data does not end at byte {self._position}")
         return Rows(self._registers[Opcode.BANK], self._registers[Opcode.FIRST_ROW], width, height, data)
 

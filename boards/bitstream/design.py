@@ -27,15 +27,16 @@ class Design:
         self._package = package
         self._pins = self.chip.package_pins(package)
         self._last_net = FIRST_NET + len(self.chip.wires)
-        buffers = {bel.site: self.chip.bel_wires(bel)[1] for bel in self.chip.bels("gb")}
+        buffer_outputs = {bel.site: self.wires(bel, ["input", "output"])["output"] for bel in self.chip.bels("gb")}
         # The global networks that are fed from a pad's site, not from the fabric.
         self.pad_networks = {
-            network.pad: buffers[network.buffer]
+            network.pad: buffer_outputs[network.buffer]
             for network in self.chip.networks
             if network.pad_bit in configuration.extra_bits
         }
 
     def wires(self, bel: Bel, ports: list[str]) -> dict[str, int]:
+        """The wire at each of a bel's ports. `ports` names them all, in the database's order."""
         return dict(zip(ports, self.chip.bel_wires(bel), strict=True))
 
     def is_routed(self, *wires: int) -> bool:
@@ -50,7 +51,7 @@ class Design:
 
     def input(self, wire: int | None, *, default: str = "0") -> Net:
         """With nothing routed to it, a clock enable is 1 and any other input is 0."""
-        return self.net(wire) if wire in self.routing.sinks and wire is not None else default
+        return self.net(wire) if wire is not None and wire in self.routing.sinks else default
 
     def pad(self, site: Site, direction: str) -> Net:
         """The net of a package pin, which becomes a port."""

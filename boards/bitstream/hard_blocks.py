@@ -92,7 +92,7 @@ def _rgb_driver(design: Design, bel: Bel) -> None:
         current = settings[f"{channel}_CURRENT"]
         parameters[f"{channel}_CURRENT"] = f"0b{current:06b}"
         if current and design.is_routed(wires[f"{channel}PWM"]):  # Otherwise the pad is free to be a plain pin.
-            x, y, z = design.chip.bel_settings(bel)[channel]
+            x, y, z = design.chip.bel_settings(bel)[channel]  # This setting is no bit, but the pad's site.
             nets[channel] = design.pad((x, y, int(z)), "output")
     design.add("rgb", bel.site, "SB_RGBA_DRV", nets, parameters)
 

@@ -12,7 +12,8 @@ CARRY, FLIP_FLOP, SETS, ASYNCHRONOUS = 8, 9, 18, 19
 PORTS = ["I0", "I1", "I2", "I3", "O", "LO", "CIN", "COUT", "CEN", "CLK", "SR"]
 LAST_CELL = 7
 LAST_PORTS = [port for port in PORTS if port != "LO"]
-ALWAYS, FIRST_INPUT = 0xFFFF, 0xAAAA
+ALWAYS, FIRST_INPUT = 0xFFFF, 0xAAAA  # Truth tables.
+ROWS_WHERE_LOW = (0x5555, 0x3333, 0x0F0F, 0x00FF)  # For each input, as a mask.
 
 
 def add_logic_cells(design: Design) -> None:
@@ -36,7 +37,8 @@ def _logic_cell(design: Design, bel: Bel, bits: list[int]) -> None:
     x, y, z = bel.site
     wires = design.wires(bel, LAST_PORTS if z == LAST_CELL else PORTS)
     # The bel's own inputs are nextpnr's invention, behind switches that the chip does not have.
-    inputs = [design.input(design.routing.logic_inputs.get((x, y, f"lutff_{z}:in_{pin}"))) for pin in range(4)]
+    input_wires = [design.routing.logic_inputs.get((x, y, f"lutff_{z}:in_{pin}")) for pin in range(4)]
+    inputs = [design.input(wire) for wire in input_wires]
     if bits[CARRY]:
         carry = {"I0": inputs[1], "I1": inputs[2], "CI": design.net(wires["CIN"]), "CO": design.net(wires["COUT"])}
         design.add("carry", bel.site, "SB_CARRY", carry, {})
@@ -55,8 +57,9 @@ def _logic_cell(design: Design, bel: Bel, bits: list[int]) -> None:
 
 
 def _depends(table: int, pin: int) -> bool:
-    low_rows = (0x5555, 0x3333, 0x0F0F, 0x00FF)[pin]
-    return bool((table ^ table >> (1 << pin)) & low_rows)
+    """Whether raising this input changes the output in any row."""
+    when_raised = table >> (1 << pin)
+    return bool((table ^ when_raised) & ROWS_WHERE_LOW[pin])
 
 
 def _flip_flop(design: Design, bel: Bel, bits: list[int], wires: dict[str, int], nets: dict[str, Net]) -> None:

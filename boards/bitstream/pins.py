@@ -43,7 +43,7 @@ def _pin(design: Design, bel: Bel) -> None:
     control_x, control_y, control_z = design.chip.pad_controls[bel.site]
     parameters: dict[str, int | str] = {
         "PIN_TYPE": pin_type,
-        "PULLUP": 1 - configuration.flag(control_x, control_y, f"IoCtrl.REN_{control_z}"),
+        "PULLUP": 1 - configuration.flag(control_x, control_y, f"IoCtrl.REN_{control_z}"),  # Active low.
         "NEG_TRIGGER": configuration.flag(x, y, "NegClk"),
         "IO_STANDARD": "SB_LVDS_INPUT" if configuration.flag(x, y, "IoCtrl.LVDS") else "SB_LVCMOS",
     }

@@ -41,7 +41,8 @@ def _pll(design: Design, bel: Bel, settings: dict[str, int]) -> None:
     parameters["DELAY_ADJUSTMENT_MODE_FEEDBACK"] = DELAY_MODES[settings["DELAY_ADJMODE_FB"]]
     parameters["DELAY_ADJUSTMENT_MODE_RELATIVE"] = DELAY_MODES[settings["DELAY_ADJMODE_REL"]]
     dual = "_2" in cell_type
-    for side in "AB" if dual else "A":
+    sides = ["A", "B"] if dual else ["A"]
+    for side in sides:
         port_suffix, parameter_suffix = (side, f"_PORT{side}") if dual else ("", "")
         for route in ("CORE", "GLOBAL"):
             wire = wires[route + side]
@@ -55,4 +56,5 @@ def _pll(design: Design, bel: Bel, settings: dict[str, int]) -> None:
 
 
 def _pin_site(design: Design, wire: int) -> Site:
+    """Of the pin whose wire this is."""
     return next(bel.site for bel in design.chip.bels("io") if wire in design.chip.bel_wires(bel))

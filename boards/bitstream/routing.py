@@ -9,6 +9,8 @@ FIRST_NET = 2  # As Yosys numbers them.
 
 
 class Routing:
+    """A union-find over the wires. A net is numbered after the root of its set."""
+
     def __init__(self, configuration: Configuration) -> None:
         chip = configuration.chip
         self._parents: dict[int, int] = {}
@@ -19,6 +21,7 @@ class Routing:
         self.routed = {*self._parents, *self._parents.values()}  # The wires at either end of one.
         sinks = np.fromiter(self.sinks, int)
         logic_inputs = sinks[chip.wires["kind"][sinks] == LOGIC_INPUT].tolist()
+        # The driven inputs of the look-up tables, by tile and name.
         self.logic_inputs = {chip.wire_name(wire): wire for wire in logic_inputs}
 
     def net(self, wire: int) -> int:
@@ -37,9 +40,11 @@ def _pips_in_use(configuration: Configuration) -> list[tuple[int, int]]:
     """
     switches, pips = configuration.chip.switches, configuration.chip.pips
     values = np.zeros(len(switches), np.int16)
-    for place, (rows, columns) in enumerate(switches["bits"].transpose(1, 2, 0)):
+    for place in range(switches["bits"].shape[1]):  # One bit of every switch at a time.
+        rows, columns = switches["bits"][:, place].T
         bit = configuration.tiles[switches["x"], switches["y"], rows, columns]
-        values = np.where(place < switches["size"], values << 1 | bit, values)
-    values[values == 0] = -1
+        has_bit = place < switches["size"]
+        values = np.where(has_bit, values << 1 | bit, values)
+    values[values == 0] = -1  # An open switch must not match the empty mask of an invented pip.
     on = pips[values[pips["switch"]] == pips["mask"]]
     return list(zip(on["source"].tolist(), on["sink"].tolist(), strict=True))

@@ -53,7 +53,8 @@ def _timing(machine: Machine) -> str:
 
 
 def _ports(machine: Machine) -> Iterator[Port]:
-    panel, bit = machine.panel, Value.cast(machine.tick)
+    panel = machine.panel
+    bit = Value.cast(machine.tick)  # Stands for any port of one bit: only its shape is used.
     yield Port("input", bit, "clk", "The clock, rising edge. Its rate does not matter: time is counted in ticks.")
     yield Port("input", bit, "rst", "Synchronous reset. It may stay 0: registers have initial values.")
     yield Port("input", bit, "tick", "1 for one cycle in each millisecond of the machine's time; never while busy.")

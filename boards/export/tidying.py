@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Iterator
 
-from .netlist import Bit, Cell, Module, Wire, connect, is_signed, new_cell, spare_nets
+from ..yosys_json import Net, YosysCell, YosysModule, YosysWire, spare_nets
+from .cells import connect, is_signed, new_cell
 from .wires import separate_wires
 
 ORDERINGS = {"$lt": operator.lt, "$le": operator.le, "$gt": operator.gt, "$ge": operator.ge}
@@ -18,16 +19,17 @@ SAME_WIDTH = {
 BOOKKEEPING = ("top", "generator", "src", "hdlname", "unused_bits", "full_case", "enum_")
 
 
-def tidy(module: Module) -> None:
+def tidy(module: YosysModule) -> None:
     cells, spare = module["cells"], spare_nets(module)
     for name, cell in list(cells.items()):
         operands = cell["connections"]
-        if cell["type"] == "$logic_not":
+        if cell["type"] == "$logic_not":  # Lint wants the operand of `!` to be one bit.
             cells[name] = new_cell("$eq", A=operands["A"], B=["0"], Y=operands["Y"])
         elif cell["type"] in ORDERINGS:
             cells[name] = _folded(cell)
         elif cell["type"] == "$divfloor" and is_signed(cell, "A"):
-            cells[f"{name}$remainder"], cells[f"{name}$multiple"], cells[name] = _floor_division(cell, spare)
+            remainder, multiple, quotient = _floor_division(cell, spare)
+            cells |= {f"{name}$remainder": remainder, f"{name}$multiple": multiple, name: quotient}
         elif cell["type"] == "$mem_v2":
             _define_reads(cell)
 
@@ -38,7 +40,7 @@ def tidy(module: Module) -> None:
     _drop_bookkeeping(module)
 
 
-def _folded(ordering: Cell) -> Cell:
+def _folded(ordering: YosysCell) -> YosysCell:
     """An ordering such as `x >= 0`, which has one answer over its operands' ranges, becomes that answer."""
     if is_signed(ordering, "A"):
         return ordering
@@ -49,12 +51,12 @@ def _folded(ordering: Cell) -> Cell:
     return new_cell("$pos", A=["1" if answers.pop() else "0"], Y=operands["Y"])
 
 
-def _floor_division(division: Cell, spare: Iterator[int]) -> tuple[Cell, Cell, Cell]:
+def _floor_division(division: YosysCell, spare: Iterator[int]) -> tuple[YosysCell, YosysCell, YosysCell]:
     """As `(a - a % b) / b`, which is exact, so that Verilog's rounding towards zero does not matter."""
     a, b, quotient = (division["connections"][port] for port in "ABY")
     width = max(len(a), len(b)) + 1
-    remainder: list[Bit] = [next(spare) for _ in range(width)]
-    multiple: list[Bit] = [next(spare) for _ in range(width)]
+    remainder: list[Net] = [next(spare) for _ in range(width)]
+    multiple: list[Net] = [next(spare) for _ in range(width)]
     return (
         new_cell("$modfloor", signed=True, A=a, B=b, Y=remainder),
         new_cell("$sub", signed=True, A=a, B=remainder, Y=multiple),
@@ -62,19 +64,20 @@ def _floor_division(division: Cell, spare: Iterator[int]) -> tuple[Cell, Cell, C
     )
 
 
-def _extremes(bits: list[Bit]) -> tuple[int, int]:
+def _extremes(bits: list[Net]) -> tuple[int, int]:
+    """The least and the greatest value that these bits can have, given those that are constant."""
     least = sum(1 << place for place, bit in enumerate(bits) if bit == "1")
     most = sum(1 << place for place, bit in enumerate(bits) if bit != "0")
     return least, most
 
 
-def _equalise_widths(cell: Cell, spare: Iterator[int]) -> None:
+def _equalise_widths(cell: YosysCell, spare: Iterator[int]) -> None:
     ports = SAME_WIDTH[cell["type"]]
     width = max(1, *(len(cell["connections"][port]) for port in ports))
     for port in ports:
         bits = cell["connections"][port]
         missing = width - len(bits)
-        padding: list[Bit]
+        padding: list[Net]
         if port == "Y":
             padding = [next(spare) for _ in range(missing)]
         elif bits and is_signed(cell, port):
@@ -84,22 +87,27 @@ def _equalise_widths(cell: Cell, spare: Iterator[int]) -> None:
         connect(cell, port, bits + padding)
 
 
-def _define_reads(memory: Cell) -> None:
+def _define_reads(memory: YosysCell) -> None:
     """A read gives 0 before the first clock edge and past the last row, where Verilog would give X."""
-    parameters = memory["parameters"]
-    size, width, address_bits = (int(parameters[key], 2) for key in ("SIZE", "WIDTH", "ABITS"))
-    if address_bits == size.bit_length():
+    parameters = {name: str(value) for name, value in memory["parameters"].items()}
+    size, width, address_bits = (int(parameters[name], 2) for name in ("SIZE", "WIDTH", "ABITS"))
+    if address_bits == size.bit_length():  # The address reaches past the last row, to the next power of two.
         size = 1 << address_bits
-    parameters["SIZE"] = f"{size:032b}"
-    parameters["INIT"] = parameters["INIT"].replace("x", "0").zfill(size * width)
+    contents = parameters["INIT"].replace("x", "0").zfill(size * width)
 
-    clocked = "".join(flag * width for flag in parameters["RD_CLK_ENABLE"])  # Only such a port has a register.
-    initial = zip(clocked, parameters["RD_INIT_VALUE"], strict=False)
-    parameters["RD_INIT_VALUE"] = "".join("0" if (flag, bit) == ("1", "x") else bit for flag, bit in initial)
+    # For each bit of each read port, whether it is clocked. Only then is there a register to give a value.
+    clocked = [flag == "1" for flag in parameters["RD_CLK_ENABLE"] for _ in range(width)]
+    read_bits = zip(clocked, parameters["RD_INIT_VALUE"], strict=False)
+    first_read = "".join("0" if is_clocked and bit == "x" else bit for is_clocked, bit in read_bits)
+    memory["parameters"].update(SIZE=f"{size:032b}", INIT=contents, RD_INIT_VALUE=first_read)
 
 
-def _drop_bookkeeping(module: Module) -> None:
-    owners: list[Module | Cell | Wire] = [module, *module["cells"].values(), *module["netnames"].values()]
+def _drop_bookkeeping(module: YosysModule) -> None:
+    owners: list[YosysModule | YosysCell | YosysWire] = [
+        module,
+        *module["cells"].values(),
+        *module["netnames"].values(),
+    ]
     for owner in owners:
         attributes = owner["attributes"]
         for key in [key for key in attributes if key.startswith(BOOKKEEPING)]:

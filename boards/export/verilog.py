@@ -12,12 +12,14 @@ from ...hdl.errors import BadInput
 from ...hdl.loops import refusing_loops
 from ...hdl.panel import Machine
 from ...hdl.sources import SourcePlatform
-from ..toolchain.tools import Progress, quietly, run_tool, scratch_folder
+from ..toolchain.tools import InputFiles, Progress, quietly, run_cached
 from ..toolchain.verilog import read_commands
+from ..yosys_json import YosysDesign
 from .header import header
 from .names import DEFAULT_NAME, check_module_name, escape_simulator_words
 from .tidying import tidy
 
+YOSYS = ["yosys", "-q", "-l", "log", "-p"]
 # Assertions go because Verilog-2005 has none, and parallel multiplexers because they are written as overlapping cases.
 LOWER = "proc -norom; chformal -remove; memory_collect; pmuxtree; setundef -zero; opt_expr; opt_clean"
 OPENING = """
@@ -38,20 +40,27 @@ def to_verilog(machine: Machine, progress: Progress = quietly, name: str = DEFAU
     if f" cell \\{name} " in source:
         raise BadInput(f"{name} cannot name the module: the machine has an instance of another by that name")
 
-    with scratch_folder({**platform.extra_files, "machine.il": source}) as folder:
-        reading = f"read_rtlil machine.il; {read_commands(platform.extra_files, name)}"
-        script = f"{reading}{LOWER}; hierarchy -top {name}; write_json machine.json"
-        run_tool(["yosys", "-q", "-l", "log", "-p", script], folder, progress, "Writing Verilog")
-        design = json.loads((folder / "machine.json").read_text(encoding="utf-8"))
-
+    design = _lower(source, platform.extra_files, name, progress)
     ports = design["modules"][name]["ports"]
     if name in ports and name != DEFAULT_NAME:
         raise BadInput(f"{name} cannot name the module: it names one of its ports")
     for module in design["modules"].values():
         tidy(module)
+    return header(machine, name, ports) + OPENING + escape_simulator_words(_write(design)) + CLOSING
 
-    with scratch_folder({"machine.json": json.dumps(design, ensure_ascii=False)}) as folder:
-        script = "read_json machine.json; write_verilog machine.v"
-        run_tool(["yosys", "-q", "-l", "log", "-p", script], folder, quietly, "")
-        _yosys_banner, _, modules = (folder / "machine.v").read_text(encoding="utf-8").partition("\n")
-    return header(machine, name, ports) + OPENING + escape_simulator_words(modules) + CLOSING
+
+def _lower(source: str, extra_files: InputFiles, name: str, progress: Progress) -> YosysDesign:
+    """From RTLIL to cells that Yosys writes as continuous assignments and registers."""
+    reading = f"read_rtlil machine.il; {read_commands(extra_files, name)}"
+    script = f"{reading}{LOWER}; hierarchy -top {name}; write_json machine.json"
+    inputs = {**extra_files, "machine.il": source}
+    text = run_cached([*YOSYS, script], inputs, "machine.json", progress, "Writing Verilog")
+    design: YosysDesign = json.loads(text)
+    return design
+
+
+def _write(design: YosysDesign) -> str:
+    inputs = {"machine.json": json.dumps(design, ensure_ascii=False)}
+    verilog = run_cached([*YOSYS, "read_json machine.json; write_verilog machine.v"], inputs, "machine.v")
+    _yosys_banner, _, modules = verilog.decode().partition("\n")
+    return modules

@@ -13,7 +13,10 @@ from platformdirs import user_cache_path
 
 from ...hdl.writing import replace_files
 
-Files = dict[str, bytes]
+Files = dict[str, bytes]  # By name.
+
+# What reading a missing or damaged archive can raise.
+_UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 def cache_folder() -> Path:
@@ -21,6 +24,7 @@ def cache_folder() -> Path:
 
 
 def digest(parts: Iterable[str | bytes]) -> str:
+    """Each part is hashed by itself, so that moving text from one to the next changes the result."""
     hashes = (hashlib.sha256(part.encode() if isinstance(part, str) else part).digest() for part in parts)
     return hashlib.sha256(b"".join(hashes)).hexdigest()
 
@@ -28,11 +32,10 @@ def digest(parts: Iterable[str | bytes]) -> str:
 def cached(key: str, produce: Callable[[], Files]) -> Files:
     """The files stored under `key`. If they are missing or damaged, `produce` makes them again."""
     entry = cache_folder() / f"{key}.zip"
-    with suppress(OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
-        with zipfile.ZipFile(entry) as archive:
-            files = {name: archive.read(name) for name in archive.namelist()}
-            if archive.comment == _seal(key, files):
-                return files
+    with suppress(*_UNREADABLE), zipfile.ZipFile(entry) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+        if archive.comment == _seal(key, files):
+            return files
     files = produce()
     with suppress(OSError):  # A cache that cannot be written only costs time.
         entry.parent.mkdir(parents=True, exist_ok=True)
@@ -50,4 +53,5 @@ def _archive(key: str, files: Files) -> bytes:
 
 
 def _seal(key: str, files: Files) -> bytes:
+    """A zip's own checksums cover neither the names nor which entry it is."""
     return digest([key, *files, *files.values()]).encode()

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 @dataclass(frozen=True)
 class Family:
     name: str
-    extra: str  # Of this package, that brings the tools.
+    extra: str  # Igroteka's extra that installs the tools.
+    # The names that Amaranth's commands give to the files.
     netlist: str
     bitstream: str
     pin_file: str
-    cells: str  # As nextpnr calls them.
+    # What nextpnr's report calls a logic cell and a block RAM.
+    cells: str
     brams: str
+    # The attributes of a 3.3 V pin, and those that pull it up.
     plain_pin: Mapping[str, object]
     pull_up: Mapping[str, object]
     synthesis: str = ""  # Yosys's commands. The iCE40's longer recipe is in `synthesis`.
@@ -21,39 +24,39 @@ class Family:
 
 
 ICE40 = Family(
-    "iCE40",
-    "",
-    "top.json",
-    "top.bin",
-    "top.pcf",
-    "ICESTORM_LC",
-    "ICESTORM_RAM",
-    {"IO_STANDARD": "SB_LVCMOS"},
-    {"PULLUP": 1},
+    name="iCE40",
+    extra="",
+    netlist="top.json",
+    bitstream="top.bin",
+    pin_file="top.pcf",
+    cells="ICESTORM_LC",
+    brams="ICESTORM_RAM",
+    plain_pin={"IO_STANDARD": "SB_LVCMOS"},
+    pull_up={"PULLUP": 1},
     layout_options="--ignore-loops",  # Those of latches and ring oscillators.
 )
 ECP5 = Family(
-    "ECP5",
-    "ecp5",
-    "top.json",
-    "top.bit",
-    "top.lpf",
-    "TRELLIS_COMB",
-    "DP16KD",
-    {"IO_TYPE": "LVCMOS33"},
-    {"PULLMODE": "UP"},
+    name="ECP5",
+    extra="ecp5",
+    netlist="top.json",
+    bitstream="top.bit",
+    pin_file="top.lpf",
+    cells="TRELLIS_COMB",
+    brams="DP16KD",
+    plain_pin={"IO_TYPE": "LVCMOS33"},
+    pull_up={"PULLMODE": "UP"},
     synthesis="synth_ecp5 -top top; write_json top.json",
 )
 GOWIN = Family(
-    "Gowin",
-    "gowin",
-    "top.syn.json",
-    "top.fs",
-    "top.cst",
-    "LUT4",
-    "BSRAM",
-    {"IO_TYPE": "LVCMOS33"},
-    {"PULL_MODE": "UP"},
+    name="Gowin",
+    extra="gowin",
+    netlist="top.syn.json",
+    bitstream="top.fs",
+    pin_file="top.cst",
+    cells="LUT4",
+    brams="BSRAM",
+    plain_pin={"IO_TYPE": "LVCMOS33"},
+    pull_up={"PULL_MODE": "UP"},
     synthesis="synth_gowin -top top -json top.syn.json",
     # Amaranth still writes the command for nextpnr's retired Gowin backend.
     rewrites={"nextpnr-gowin": "nextpnr-himbaechel-gowin", "--family ": "--vopt family=", "--cst ": "--vopt cst="},

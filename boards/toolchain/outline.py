@@ -5,7 +5,7 @@ module's default parameters name a missing file, or that a testbench cannot be s
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ...hdl.errors import BadInput
@@ -29,11 +29,15 @@ class Instance:
 
 @dataclass
 class Outline:
-    place: str
+    place: str  # Its file and line.
     parameters: list[str] = field(default_factory=list)
     instances: list[Instance] = field(default_factory=list)
     defparams: dict[str, str] = field(default_factory=dict)  # The place of each, by its path.
     has_ports: bool = False
+
+    @property
+    def file(self) -> str:
+        return self.place.rpartition(":")[0]
 
     @property
     def uses(self) -> set[str]:
@@ -69,7 +73,7 @@ def only_top(modules: Mapping[str, Outline], files: Collection[str]) -> str:
     designs = {name: module for name, module in modules.items() if module.has_ports} or modules
     used = {other for name, module in designs.items() for other in module.uses if other != name}
     tops = sorted(designs.keys() - used)
-    tops = [name for name in tops if modules[name].place.rpartition(":")[0] in files] or tops
+    tops = [name for name in tops if modules[name].file in files] or tops
     if not tops:
         raise BadInput("the Verilog has no top module: none that is not inside another")
     if len(tops) > 1:
@@ -80,13 +84,28 @@ def only_top(modules: Mapping[str, Outline], files: Collection[str]) -> str:
 
 def check_defparams(modules: Mapping[str, Outline], top: str) -> None:
     """Where `#(...)` and a `defparam` set one parameter, Yosys takes the first, and the standard the second."""
-    reached = [top]
-    for name in reached:
-        module = modules.get(name, Outline(""))
-        reached += sorted(module.uses.difference(reached))
+    for module in _hierarchy(modules, top):
         for instance in module.instances:
-            declared = dict(enumerate(modules.get(instance.module, Outline("")).parameters))
-            for position, setting in enumerate(instance.settings):
-                path = f"{instance.name}.{setting or declared.get(position, '')}"
+            for parameter in _parameters_set(instance, modules):
+                path = f"{instance.name}.{parameter}"
                 if path in module.defparams:
                     raise BadInput(f"{module.defparams[path]}: {path} is set by both defparam and #(...); keep one")
+
+
+def _hierarchy(modules: Mapping[str, Outline], top: str) -> Iterator[Outline]:
+    """`top` and the modules under it, each once. The chip's own cells have no outlines."""
+    reached = [top]
+    for name in reached:  # It grows meanwhile.
+        if module := modules.get(name):
+            yield module
+            reached += sorted(module.uses.difference(reached))
+
+
+def _parameters_set(instance: Instance, modules: Mapping[str, Outline]) -> Iterator[str]:
+    """Those in its `#(...)`, by name or by position."""
+    declared = modules[instance.module].parameters if instance.module in modules else []
+    for position, name in enumerate(instance.settings):
+        if name:
+            yield name
+        elif position < len(declared):
+            yield declared[position]

@@ -38,14 +38,14 @@ class OutputFolder:
                 raise BadInput(f"cannot write {path}: {nearest} is read-only")
 
     def clear(self, names: Iterable[str] = ALL_NAMES) -> None:
-        """Take the last build away, so that a failure leaves nothing to flash by mistake.
+        """Takes the last build away, so that a failure leaves nothing to flash by mistake.
 
         `names` are what the next one may write, besides its bitstream and report.
         """
         if self.path.exists():
             for name in [*names, REPORT, *BITSTREAMS, *_listed_hashes(self.path / REPORT)]:
                 refuse_input(self.path / name)
-            with self._alone():
+            with self._locked():
                 self._clear()
 
     def publish(self, build: Build) -> None:
@@ -55,7 +55,7 @@ class OutputFolder:
         fill_seal(report)
         # The report goes first, so that the next build knows every file even if this one is killed.
         files = {REPORT: report.getvalue(), **build.files}
-        with self._alone():
+        with self._locked():
             self.path.mkdir(parents=True, exist_ok=True)
             self._clear()
             replace_files({self.path / name: content for name, content in files.items()}, self._move_aside)
@@ -70,15 +70,17 @@ class OutputFolder:
             report.unlink()
         elif hashes:  # Edited, but it still describes the build that has just gone.
             self._move_aside(report)
-        for name in BITSTREAMS:
+        for name in BITSTREAMS:  # Any that is left is not ours, but could be flashed by mistake.
             self._move_aside(self.path / name)
 
     def _move_aside(self, path: Path) -> None:
         move_aside(path, self._notify)
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
-        lock = FileLock(cache_folder() / f"{digest([bytes(self.path.resolve())])}.lock")
+    def _locked(self) -> Iterator[None]:
+        """Builds into one folder take turns. The lock is in the cache, to leave nothing in the user's folder."""
+        key = digest([bytes(self.path.resolve())])
+        lock = FileLock(cache_folder() / f"{key}.lock")
         with suppress(OSError):  # Without a cache folder there is nowhere to lock.
             lock.acquire()
         try:

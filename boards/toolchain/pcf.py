@@ -1,7 +1,7 @@
 """The iCE40's pin file, which says which port is on which pin of the package."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,14 +20,14 @@ OPTIONS = {
 
 @dataclass(frozen=True)
 class PinChoice:
-    package: str
+    package: str  # The pin's name on the chip's package: 21, J3.
     pull_up: bool = False
     resistor: str | None = None  # The pull-up's strength, on an UltraPlus.
 
 
 @dataclass(frozen=True)
 class PinLine:
-    number: int
+    number: int  # In the file, from 1.
     port: str
     pin: PinChoice
 
@@ -66,12 +66,11 @@ class PinFile:
     def for_nextpnr(self, port_bits: Iterable[str], board: Board) -> str:
         """The lines that a design uses, and the oscillator's frequency, from which nextpnr derives a PLL's."""
         lines, frequencies = [], dict(self.frequencies)
+        clock_pin, clock_mhz = board.clock_pin, board.platform().default_clk_frequency / 1e6
         for port, pin in self.assign(port_bits, board).items():
-            pull_up = "-pullup yes " if pin.pull_up else ""
-            resistor = f"-pullup_resistor {pin.resistor} " if pin.resistor else ""
-            lines.append(f"set_io {pull_up}{resistor}{port} {pin.package}\n")
-            if pin.package == board.clock_pin:
-                frequencies[port] = max(frequencies.get(port, 0), board.platform().default_clk_frequency / 1e6)
+            lines.append(_set_io_line(port, pin))
+            if pin.package == clock_pin:  # A file may ask for a margin, but not for less than the truth.
+                frequencies[port] = max(frequencies.get(port, 0), clock_mhz)
         lines += [f"set_frequency {net} {mhz}\n" for net, mhz in frequencies.items()]
         return "".join(lines)
 
@@ -109,6 +108,12 @@ def read_pcf(path: Path) -> PinFile:
     return pcf
 
 
+def _set_io_line(port: str, pin: PinChoice) -> str:
+    pull_up = "-pullup yes " if pin.pull_up else ""
+    resistor = f"-pullup_resistor {pin.resistor} " if pin.resistor else ""
+    return f"set_io {pull_up}{resistor}{port} {pin.package}\n"
+
+
 def _read_set_io(words: Sequence[str]) -> tuple[str, PinChoice]:
     """Options may stand before the port or after the pin."""
     names, options = [], {}
@@ -126,14 +131,13 @@ def _read_set_io(words: Sequence[str]) -> tuple[str, PinChoice]:
         raise BadInput("set_io takes a port and a pin, as in: set_io clk 21")
     port, package = names
     pull_up = options.get("-pullup") in ("yes", "1")
-    return port, PinChoice(package.upper(), pull_up, options.get("-pullup_resistor", "").upper() or None)
+    resistor = options.get("-pullup_resistor", "").upper() or None
+    return port, PinChoice(package.upper(), pull_up, resistor)
 
 
 def find_pcf(sources: Sequence[Path], top: str | None) -> Path:
     """The PCF that is plainly meant: one named after the top or a source, or else the only one nearby."""
-    folders = dict.fromkeys(folder.resolve() for folder in [*(source.parent for source in sources), Path.cwd()])
-    nearby = [path for folder in folders for path in sorted(folder.iterdir()) if path.suffix.lower() == ".pcf"]
-    nearby = [path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path for path in nearby]
+    nearby = list(_nearby_pcfs(sources))
     of_top = [path for path in nearby if path.stem == top]
     of_sources = [path for path in nearby if path.stem in {source.stem for source in sources}]
     found = of_top or of_sources or nearby
@@ -144,5 +148,16 @@ def find_pcf(sources: Sequence[Path], top: str | None) -> Path:
     return found[0]
 
 
+def _nearby_pcfs(sources: Sequence[Path]) -> Iterator[Path]:
+    """Those beside the sources and in the current folder, named as briefly as a message should."""
+    here = Path.cwd()
+    folders = [*(source.parent.resolve() for source in sources), here.resolve()]
+    for folder in dict.fromkeys(folders):
+        for path in sorted(folder.iterdir()):
+            if path.suffix.lower() == ".pcf":
+                yield path.relative_to(here) if path.is_relative_to(here) else path
+
+
 def _stem(port: str) -> str:
+    """What near misses have in common: `LED[0]` gives `led`."""
     return port.partition("[")[0].casefold()

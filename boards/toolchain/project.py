@@ -1,34 +1,44 @@
 """From the files that a user names to a design on a board."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from ...hdl.errors import BadInput
 from ...hdl.files import note_input
 from ...hdl.load import load_design
 from ...hdl.panel import Machine
 from ..catalogue import BOARDS, Board
-from ..yosys_json import YosysModule, indexed_nets
+from ..yosys_json import YosysModule, indexed_nets, write_top
 from .build import AmaranthProject, Design
 from .families import ICE40
 from .layout import Build, lay_out
+from .parameters import parameter_value
 from .pcf import PinChoice, PinFile, find_pcf, read_pcf
-from .reading import VerilogSources, elaborate, parameter_value
+from .reading import VerilogSources, elaborate
 from .rtlil import check_modules, port_bits
-from .synthesis import synthesise_elaborated, top_of
+from .synthesis import SynthesisedModule, synthesise_verilog
 from .tools import Progress, quietly
 
-VERILOG, BITSTREAM, AMARANTH, MACHINE = "Verilog", "a bitstream", "an Amaranth design", "a machine"
-KINDS = {".v": VERILOG, ".sv": VERILOG, ".bin": BITSTREAM, ".asc": BITSTREAM}
+
+class Kind(StrEnum):
+    """Of a project, as a message names it."""
+
+    VERILOG = "Verilog"
+    BITSTREAM = "a bitstream"
+    AMARANTH = "an Amaranth design"
+    MACHINE = "a machine"
+
+
+KINDS = {".v": Kind.VERILOG, ".sv": Kind.VERILOG, ".bin": Kind.BITSTREAM, ".asc": Kind.BITSTREAM}
+# The options that each kind takes.
 OPTIONS = {
-    VERILOG: ("--pcf", "--top", "-D", "--set"),
-    BITSTREAM: ("--pcf",),
-    AMARANTH: ("--set",),
-    MACHINE: ("--set", "--wiring", "--lamp-test"),
+    Kind.VERILOG: ("--pcf", "--top", "-D", "--set"),
+    Kind.BITSTREAM: ("--pcf",),
+    Kind.AMARANTH: ("--set",),
+    Kind.MACHINE: ("--set", "--wiring", "--lamp-test"),
 }
 
 
@@ -57,16 +67,15 @@ class VerilogProject:
         check_modules(self.rtlil)
         self.pcf.assign(port_bits(self.rtlil), self.board)
 
-    def netlist(self) -> Any:
-        """The iCE40 cells that go into the bitstream, as a module of Yosys's JSON."""
+    def netlist(self) -> SynthesisedModule:
+        """The iCE40 cells that go into the bitstream."""
         self.check()
-        return top_of(synthesise_elaborated(self.rtlil, self.progress))
+        return synthesise_verilog(self.rtlil, self.progress)
 
     def build(self) -> Build:
-        top = self.netlist()
-        pin_file = self.pcf.for_nextpnr(port_bits(self.rtlil), self.board)
-        _pull_up_pads(top, self.pcf.assign(port_bits(self.rtlil), self.board))
-        return lay_out(self.board, json.dumps({"modules": {"top": top}}).encode(), pin_file, self.progress)
+        top, ports = self.netlist(), port_bits(self.rtlil)
+        _pull_up_pads(top, self.pcf.assign(ports, self.board))
+        return lay_out(self.board, write_top(top), self.pcf.for_nextpnr(ports, self.board), self.progress)
 
 
 @dataclass(frozen=True)
@@ -98,16 +107,22 @@ def open_project(
     """`files` are Verilog files, one bitstream, or one machine or `file.py:Class`. No tool runs yet."""
     names = list(map(str, files))
     kind = _kind_of(names)
-    given: dict[str, object] = {"--pcf": pcf, "--top": top, "-D": defines, "--set": settings}
-    given |= {"--wiring": wiring != "none", "--lamp-test": lamp_test}
+    given = {
+        "--pcf": pcf,
+        "--top": top,
+        "-D": defines,
+        "--set": settings,
+        "--wiring": wiring != "none",
+        "--lamp-test": lamp_test,
+    }
     options = [option for option, value in given.items() if value]
 
     if kind is None:
         design = load_design(names[0], settings)
         if isinstance(design, Machine):
-            _check_options(options, MACHINE)
+            _check_options(options, Kind.MACHINE)
             return Design(design, board, progress, wiring=wiring, lamp_test=lamp_test)
-        _check_options(options, AMARANTH)
+        _check_options(options, Kind.AMARANTH)
         return AmaranthProject(design, board, progress)
 
     _check_options(options, kind)
@@ -115,10 +130,11 @@ def open_project(
         ice40 = ", ".join(name for name, other in BOARDS.items() if other.family is ICE40)
         raise BadInput(f"{kind} needs an iCE40 board, and the {board.name} is {board.family.name}; choose from {ice40}")
     paths = _existing(names)
-    if kind == BITSTREAM:
+    if kind == Kind.BITSTREAM:
         return BitstreamProject(board, paths[0], read_pcf(pcf) if pcf else None)
     parameters = {name: parameter_value(value) for name, value in settings.items()}
-    return VerilogProject(board, paths, read_pcf(pcf or find_pcf(paths, top)), top, defines, parameters, progress)
+    pin_file = read_pcf(pcf or find_pcf(paths, top))
+    return VerilogProject(board, paths, pin_file, top, defines, parameters, progress)
 
 
 def check_ports(project: VerilogProject | AmaranthProject, bits: Iterable[str]) -> dict[str, PinChoice]:
@@ -137,11 +153,12 @@ def _pull_up_pads(top: YosysModule, pins: Mapping[str, PinChoice]) -> None:
             if pin.pull_up:
                 pulled_up.add(net)
     for cell in top["cells"].values():
-        if cell["type"] in ("SB_IO", "SB_GB_IO") and pulled_up.intersection(cell["connections"].get("PACKAGE_PIN", [])):
+        pad = cell["connections"].get("PACKAGE_PIN", [])
+        if cell["type"] in ("SB_IO", "SB_GB_IO") and pulled_up.intersection(pad):
             cell["parameters"]["PULLUP"] = "1"
 
 
-def _kind_of(names: Sequence[str]) -> str | None:
+def _kind_of(names: Sequence[str]) -> Kind | None:
     """None for what Python loads."""
     if not names:
         raise BadInput("name a design: Verilog files, a bitstream, file.py:Class or a machine")
@@ -149,13 +166,13 @@ def _kind_of(names: Sequence[str]) -> str | None:
     for name in names:
         if name.lower().endswith(".pcf"):
             raise BadInput(f"{name} is a pin file; give it as --pcf {name}")
-    if len(names) > 1 and set(kinds) != {VERILOG}:
-        odd = next(name for name, kind in zip(names, kinds, strict=True) if kind != VERILOG)
+    if len(names) > 1 and set(kinds) != {Kind.VERILOG}:
+        odd = next(name for name, kind in zip(names, kinds, strict=True) if kind != Kind.VERILOG)
         raise BadInput(f"{odd} cannot go with other files; only Verilog (.v, .sv) comes as several")
     return kinds[0]
 
 
-def _check_options(options: Iterable[str], kind: str) -> None:
+def _check_options(options: Iterable[str], kind: Kind) -> None:
     for option in options:
         if option not in OPTIONS[kind]:
             kinds = " or ".join(other for other, taken in OPTIONS.items() if option in taken)

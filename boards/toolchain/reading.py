@@ -4,8 +4,6 @@ The result is RTLIL, Yosys's own language, with the parameters settled and nothi
 includes or reads with `$readmemh` is in that text, so a cache that is keyed by it misses no change.
 """
 
-import codecs
-import os
 import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...hdl.errors import BadInput, suggest
+from .includes import SourceFiles, yosys_path
 from .outline import Outline, check_defparams, only_top, read_outlines
+from .parameters import parameter_list
 from .rtlil import check_parameters
 from .tools import Progress, ToolFailure, quietly, run_tool, scratch_folder
 
@@ -29,15 +29,11 @@ DROP_PLL_DEFAULTS = "; ".join(
 )
 # The emulator takes one flat module.
 FLATTEN_ALL = "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy"
-HOLDER = "parameters$holder"
+HOLDER = "parameters$holder"  # A module of ours, whose one instance is the top module with its parameters.
 LONGEST_READING_S = 60  # Yosys unrolls loops, and never notices that one is endless.
 REDEFINITION = re.compile(r"Re-definition of module `(?:\$abstract)?\\(\S+)'!")
 DEFINED_TWICE = r"the module \1 is defined twice; name only one file that has it, and none that another includes"
-NUMBER = r"-?([0-9][0-9_]*(\.[0-9]+)?([eE][-+]?[0-9]+)?|[0-9]*'[sS]?[bodhBODH][0-9a-fA-F_]+)"
-
-
-class VerilogNumber(str):
-    """Text that `NUMBER` matches, such as 8'hff or 12e6. It has a width or a type that an `int` would lose."""
+MISSING_INCLUDE = re.compile(r"Can't open include file `(.*)'!")
 
 
 @dataclass(frozen=True)
@@ -59,45 +55,18 @@ def elaborate(sources: VerilogSources, progress: Progress = quietly, then: str =
     top = _checked_top(sources, progress)
 
     # Through an instance, because Yosys's own way to set a parameter loses its sign.
-    settings = ", ".join(f".{name}({verilog_literal(value)})" for name, value in sources.parameters.items())
-    holder = f"module {HOLDER}; \\{top} {f'#({settings})' if settings else ''} top(); endmodule"
+    holder = f"module {HOLDER}; \\{top} {parameter_list(sources.parameters)} top(); endmodule"
     choose_top = f"hierarchy -top {HOLDER}; setattr -mod -set top 1 {HOLDER}/top %M; delete {HOLDER}"
     commands = [ICE40_CELLS, choose_top, DROP_PLL_DEFAULTS, then, "write_rtlil -readable"]
     try:
         rtlil = rtlil_in(_read(sources, progress, holder=holder, commands=commands))
-    except BadInput:
+    except BadInput:  # A misspelt name is the likeliest cause, and Yosys would blame the holder for it.
         _check_names(_outlines(sources, progress), top, sources.parameters)
         raise
-    if "attribute \\top 1" not in rtlil:
+    if "attribute \\top 1" not in rtlil:  # Yosys takes an unknown module for a black box.
         _check_names(_outlines(sources, progress), top, sources.parameters)
     check_parameters(rtlil)
     return rtlil
-
-
-def parameter_value(setting: object) -> int | str:
-    """Text becomes the number that it spells, unless it is in quotation marks."""
-    if isinstance(setting, int):
-        return int(setting)
-    text = str(setting)
-    if re.fullmatch(r"-?[0-9][0-9_]*", text):
-        return int(text.replace("_", ""))
-    if re.fullmatch(r"-?0(x[0-9a-f]+|b[01]+)", text, re.IGNORECASE):
-        return int(text, 0)
-    if re.fullmatch(NUMBER, text):
-        return VerilogNumber(text)
-    quoted = re.fullmatch(r'"(.*)"', text)
-    return quoted[1] if quoted else text
-
-
-def verilog_literal(value: int | str) -> str:
-    """A string's punctuation is escaped, so that nothing in it can be taken for code."""
-    if isinstance(value, VerilogNumber):
-        return value
-    if isinstance(value, str):
-        escaped = re.sub(rb"[^\w.]", lambda character: b"\\%03o" % ord(character[0]), value.encode())
-        return f'"{escaped.decode()}"'
-    width = max(32, value.bit_length() + 1)  # As a plain number in Verilog is.
-    return f"{width}'sh{value % (1 << width):x}"
 
 
 def run_reader(arguments: Sequence[str], folder: Path, progress: Progress) -> str:
@@ -122,7 +91,7 @@ def _checked_top(sources: VerilogSources, progress: Progress) -> str:
     if sources.top and not any(b"defparam" in path.read_bytes() for path in _paths(sources)):
         return sources.top
     modules = _outlines(sources, progress)
-    top = sources.top or only_top(modules, [_relative(path, sources.folder) for path in _paths(sources)])
+    top = sources.top or only_top(modules, [yosys_path(path, sources.folder) for path in _paths(sources)])
     check_defparams(modules, top)
     return top
 
@@ -144,23 +113,32 @@ def _read(
     sources: VerilogSources, progress: Progress, *, dump: bool = False, holder: str = "", commands: Sequence[str] = ()
 ) -> str:
     """With `dump`, the output has the syntax tree."""
-    for name, value in sources.defines.items():
-        if not str(value).isprintable() or str(value).endswith("\\"):
-            raise BadInput(f"the value of -D {name} must be one line of text")
-    defines = "".join(f"`define {name} {value}\n" for name, value in sources.defines.items())
-    paths = _paths(sources)
-
-    with scratch_folder({"defines.v": defines, "holder.v": holder}) as scratch:
-        reads = []
-        readable = [_without_mark(path, sources.folder, scratch / str(number)) for number, path in enumerate(paths)]
-        for path in [scratch / "defines.v", *readable, scratch / "holder.v"]:
-            dialect = "-sv" if path.suffix.lower() == ".sv" else ""
-            tree = "-dump_ast1 -no_dump_ptr" if dump else ""
-            reads.append(f'read_verilog -defer {dialect} {tree} "{_relative(path, sources.folder)}"')
+    files = SourceFiles(_paths(sources), sources.folder)
+    with scratch_folder({"defines.v": _define_lines(sources.defines), "holder.v": holder}) as scratch:
+        paths = [scratch / "defines.v", *files.readable(scratch), scratch / "holder.v"]
+        reads = [_read_command(path, sources.folder, dump=dump) for path in paths]
         script = scratch / "read.ys"
         script.write_text("\n".join([*reads, *commands]), encoding="utf-8")
         quiet = [] if dump else ["-q"]
-        return run_reader([*quiet, "-s", _relative(script, sources.folder)], sources.folder, progress)
+        try:
+            return run_reader([*quiet, "-s", yosys_path(script, sources.folder)], sources.folder, progress)
+        except BadInput as error:
+            if missing := MISSING_INCLUDE.search(str(error)):
+                raise files.missing_include(missing[1]) from None
+            raise
+
+
+def _define_lines(defines: Mapping[str, str | int]) -> str:
+    for name, value in defines.items():
+        if not str(value).isprintable() or str(value).endswith("\\"):
+            raise BadInput(f"the value of -D {name} must be one line of text")
+    return "".join(f"`define {name} {value}\n" for name, value in defines.items())
+
+
+def _read_command(path: Path, folder: Path, *, dump: bool) -> str:
+    dialect = "-sv" if path.suffix.lower() == ".sv" else ""
+    tree = "-dump_ast1 -no_dump_ptr" if dump else ""
+    return f'read_verilog -defer {dialect} {tree} "{yosys_path(path, folder)}"'
 
 
 def _paths(sources: VerilogSources) -> list[Path]:
@@ -171,23 +149,3 @@ def _paths(sources: VerilogSources) -> list[Path]:
         if not path.is_file():
             raise BadInput(f"there is no file {file}")
     return paths
-
-
-def _without_mark(path: Path, folder: Path, copy: Path) -> Path:
-    """Yosys cannot read a byte order mark. It gets a copy with none, which tells it the true file's name."""
-    content = path.read_bytes()
-    if not content.startswith(codecs.BOM_UTF8):
-        return path
-    opening = f'`file_push "{_relative(path, folder)}"\n'.encode()
-    copy = copy.with_suffix(path.suffix)
-    copy.write_bytes(opening + content.removeprefix(codecs.BOM_UTF8) + b"\n`file_pop\n")
-    return copy
-
-
-def _relative(path: Path, folder: Path) -> str:
-    """Yosys has a temporary folder of its own, which hides the real one from absolute paths."""
-    path, folder = path.parent.resolve() / path.name, folder.resolve()
-    name = Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
-    if '"' in name or not name.isprintable():
-        raise BadInput(f"Yosys cannot open {name!r}, which has a quotation mark or a control character; rename it")
-    return f"./{name}" if name.startswith(("-", "+", "~", "<")) else name

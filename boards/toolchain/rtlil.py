@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ...hdl.errors import BadInput, suggest
 
@@ -9,6 +10,15 @@ MODULE = re.compile(r"^module (\S+)\n(.*?)^end$", re.MULTILINE | re.DOTALL)
 TOP = re.compile(r"^attribute \\top 1\n(?:attribute .*\n)*module (\S+)", re.MULTILINE)
 PORT = re.compile(r"^  wire (.*\b(?:input|output|inout) \d+.*) \\(\S+)$", re.MULTILINE)
 INSTANCE = re.compile(r"^((?:  attribute .*\n)*)  cell \\(\S+) \S+\n((?:    .*\n)*)", re.MULTILINE)
+MEMORY = re.compile(r"memory width (\d+) size (\d+)")
+DECLARED_PARAMETER = re.compile(r"^  parameter \\(\S+)", re.MULTILINE)
+GIVEN_PARAMETER = re.compile(r"^    parameter [a-z ]*\\(\S+)", re.MULTILINE)
+
+
+class Instance(NamedTuple):
+    place: str  # Its file and line.
+    module: str
+    body: str
 
 
 def top_module(rtlil: str) -> str:
@@ -30,7 +40,7 @@ def port_bits(rtlil: str) -> list[str]:
 
 
 def memory_bits(rtlil: str) -> int:
-    return sum(int(width) * int(depth) for width, depth in re.findall(r"memory width (\d+) size (\d+)", rtlil))
+    return sum(int(width) * int(depth) for width, depth in MEMORY.findall(rtlil))
 
 
 def check_modules(rtlil: str) -> None:
@@ -44,20 +54,22 @@ def check_modules(rtlil: str) -> None:
 def check_parameters(rtlil: str) -> None:
     """Refuses a parameter that one of the chip's cells does not have."""
     modules = _modules(rtlil)
-    for place, cell, body in _instances(rtlil):
-        if f"\\{cell}" in modules:
-            known = re.findall(r"^  parameter \\(\S+)", modules[f"\\{cell}"], re.MULTILINE)
-            for name in re.findall(r"^    parameter [a-z ]*\\(\S+)", body, re.MULTILINE):
-                if name not in known:
-                    raise BadInput(f"{place}: {cell} has no parameter {name}; {suggest(name, known)}")
+    for place, module, body in _instances(rtlil):
+        declaration = modules.get(f"\\{module}")
+        if declaration is None:
+            continue
+        known = DECLARED_PARAMETER.findall(declaration)
+        for name in GIVEN_PARAMETER.findall(body):
+            if name not in known:
+                raise BadInput(f"{place}: {module} has no parameter {name}; {suggest(name, known)}")
 
 
 def _modules(rtlil: str) -> dict[str, str]:
+    """The body of each, by its name. A name from the source begins with a backslash."""
     return dict(MODULE.findall(rtlil))
 
 
-def _instances(rtlil: str) -> Iterator[tuple[str, str, str]]:
-    """The file and line, the module and the body of each."""
+def _instances(rtlil: str) -> Iterator[Instance]:
     for attributes, module, body in INSTANCE.findall(rtlil):
         place = re.search(r'\\src "(.*?:\d+)', attributes)
-        yield place[1] if place else "the design", module, body
+        yield Instance(place[1] if place else "the design", module, body)

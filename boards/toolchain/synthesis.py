@@ -3,15 +3,16 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import cast
 
 from ...hdl.errors import BadInput
+from ..yosys_json import YosysModule, read_top, write_top
 from .cache import Files, cached, digest
 from .families import ICE40, Family
-from .reading import FLATTEN_ALL, VerilogSources, elaborate
-from .registers import KEEP_NAMES, MARK, SNAPSHOT, find_registers
-from .tools import Progress, quietly, run_tool, scratch_folder, tool_version
+from .reading import FLATTEN_ALL
+from .registers import KEEP_NAMES, MARK, SNAPSHOT, KeptRegister, Snapshot, find_registers
+from .tools import InputFiles, Progress, quietly, run_tool, scratch_folder, tool_version
 from .tri_states import with_tri_states
 from .verilog import TO_VERILOG, read_commands
 
@@ -32,6 +33,60 @@ zinit -all t:$dff t:$adff %u @initialised %d @read_address %d @read_data %d
 """
 # The first option makes a design smaller by a few per cent.
 SYNTH_ICE40 = "synth_ice40 -dffe_min_ce_use 4 -latches warn"
+# These go, so that moving a file or a line changes neither the netlist nor its key in the cache.
+SOURCE_PLACE = re.compile(r"^ *attribute \\src .*\n", re.MULTILINE)
+
+
+class SynthesisedModule(YosysModule):
+    """iCE40 cells, and where the source's registers have gone among them."""
+
+    registers: dict[str, KeptRegister]
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    """What Yosys is told to do with `top.il`."""
+
+    family: Family
+    extra_files: Sequence[str]
+    write_verilog: bool
+    start_at_zero: bool
+    inouts: Sequence[str] = ()  # The input ports that pass through synthesis as `inout`.
+
+    @property
+    def outputs(self) -> list[str]:
+        return [self.family.netlist, "top.v"] if self.write_verilog else [self.family.netlist]
+
+    @property
+    def script(self) -> str:
+        commands = [f"read_rtlil top.il; {read_commands(self.extra_files)}"]
+        if self.write_verilog:
+            commands.append(f"design -save whole; {TO_VERILOG} top.v; design -load whole")
+        commands.append(NO_RW_CHECK)
+        if self.family is ICE40:
+            commands += self._ice40_commands()
+        else:
+            commands += [DROP_MESSAGES, self.family.synthesis]
+        return "\n".join(commands)
+
+    def _ice40_commands(self) -> list[str]:
+        """Yosys's own script in stretches, with our steps between them."""
+        return [
+            MARK,
+            FLATTEN_ALL,
+            f"{SYNTH_ICE40} -run :coarse",
+            "rename -top top",
+            KEEP_STATE_CODES,
+            DROP_MESSAGES,
+            *(f"cd top; rename {port} $input; rename -output $input {port}; cd .." for port in self.inouts),
+            START_AT_ZERO if self.start_at_zero else "",
+            f"{SYNTH_ICE40} -run coarse:map_ffs",
+            KEEP_NAMES,
+            f"{SYNTH_ICE40} -run map_ffs:map_luts",
+            SNAPSHOT,
+            f"{SYNTH_ICE40} -run map_luts:",
+            "write_json top.json",
+        ]
 
 
 def synthesise_rtlil(
@@ -47,83 +102,49 @@ def synthesise_rtlil(
 
     `start_at_zero` is for an iCE40 design whose registers may lack initial values. The result is cached by its input.
     """
-    sources = {**extra_files, "top.il": re.sub(r"(?m)^ *attribute \\src .*\n", "", rtlil)}
-    reading = [f"read_rtlil top.il; {read_commands(extra_files)}"]
-    outputs = [family.netlist]
-    if write_verilog:
-        reading.append(f"design -save whole; {TO_VERILOG} top.v; design -load whole")
-        outputs.append("top.v")
-
-    def script(inouts: Sequence[str] = ()) -> str:
-        return "\n".join([*reading, *_commands(family, inouts, start_at_zero)])
-
-    def run(inouts: Sequence[str] = ()) -> Files:
-        with scratch_folder({**sources, "top.ys": script(inouts)}) as folder:
-            log = run_tool(["yosys", "-q", "-l", "log", "top.ys"], folder, progress, "Synthesising")
-            files = {name: (folder / name).read_bytes() for name in outputs}
-            if family is ICE40:
-                top, snapshot = _read_top(folder / "top.json"), _read_top(folder / "snapshot.json")
-                # Yosys 0.72 ties an `input` to 0 if it leads to the pad of a submodule's SB_IO. It spares an `inout`.
-                if not inouts and (tied := _tied_inputs(top)):
-                    return run(tied)
-                for port in inouts:
-                    top["ports"][port]["direction"] = "input"
-                top["registers"] = find_registers(top, snapshot)
-                files["top.json"] = json.dumps({"modules": {"top": top}}).encode()
-                if tied := _tied_inputs(top):
-                    raise BadInput(f"the input {tied[0]} is driven from inside the design")
-        _check_drivers(log)
-        return files
-
-    versions = map(tool_version, ["yosys", "igroteka"])
-    return cached(digest([*sources, *sources.values(), script(), *versions]), run)
+    sources = {**extra_files, "top.il": SOURCE_PLACE.sub("", rtlil)}
+    recipe = _Recipe(family, list(extra_files), write_verilog, start_at_zero)
+    key = digest([*sources.keys(), *sources.values(), recipe.script, tool_version("yosys"), tool_version("igroteka")])
+    return cached(key, lambda: _run_yosys(recipe, sources, progress))
 
 
-def synthesise_elaborated(rtlil: str, progress: Progress = quietly) -> Files:
-    """For what `elaborate` has made of Verilog."""
-    return synthesise_rtlil(with_tri_states(rtlil, progress), progress=progress, start_at_zero=True)
+def synthesise_verilog(rtlil: str, progress: Progress = quietly) -> SynthesisedModule:
+    """The iCE40 cells for what `elaborate` has made of Verilog."""
+    files = synthesise_rtlil(with_tri_states(rtlil, progress), progress=progress, start_at_zero=True)
+    return ice40_module(files)
 
 
-def top_of(files: Files) -> Any:
-    """An iCE40's netlist as a module of Yosys's JSON, with its `registers`."""
-    return json.loads(files[ICE40.netlist])["modules"]["top"]
+def ice40_module(files: Files) -> SynthesisedModule:
+    """The netlist among the files that `synthesise_rtlil` has given."""
+    return cast(SynthesisedModule, read_top(files[ICE40.netlist]))
 
 
-def synthesise_verilog(sources: VerilogSources, progress: Progress = quietly) -> bytes:
-    """Yosys's JSON, with the top module alone, under the name that `sources` gives it."""
-    top = top_of(synthesise_elaborated(elaborate(sources, progress), progress))
-    del top["registers"]
-    return json.dumps({"modules": {sources.top or "top": top}}).encode()
+def _run_yosys(recipe: _Recipe, sources: InputFiles, progress: Progress) -> Files:
+    with scratch_folder({**sources, "top.ys": recipe.script}) as folder:
+        log = run_tool(["yosys", "-q", "-l", "log", "top.ys"], folder, progress, "Synthesising")
+        files = {name: (folder / name).read_bytes() for name in recipe.outputs}
+        if recipe.family is ICE40:
+            top = read_top(files[ICE40.netlist])
+            # Yosys 0.72 ties an `input` to 0 if it leads to the pad of a submodule's SB_IO. It spares an `inout`.
+            if not recipe.inouts and (tied := _tied_inputs(top)):
+                return _run_yosys(replace(recipe, inouts=tied), sources, progress)
+            _restore_inputs(top, recipe.inouts)
+            snapshot: Snapshot = json.loads((folder / "snapshot.json").read_bytes())["modules"]["top"]
+            annotated: SynthesisedModule = {**top, "registers": find_registers(top, snapshot)}
+            files[ICE40.netlist] = write_top(annotated)
+    _check_drivers(log)
+    return files
 
 
-def _read_top(path: Path) -> Any:
-    return json.loads(path.read_bytes())["modules"]["top"]
+def _restore_inputs(module: YosysModule, inouts: Sequence[str]) -> None:
+    """One that is a constant even so has been tied by the design itself."""
+    for port in inouts:
+        module["ports"][port]["direction"] = "input"
+    if tied := _tied_inputs(module):
+        raise BadInput(f"the input {tied[0]} is driven from inside the design")
 
 
-def _commands(family: Family, inouts: Sequence[str], start_at_zero: bool) -> list[str]:
-    """The input ports in `inouts` pass through synthesis as `inout`."""
-    if family is not ICE40:
-        return [NO_RW_CHECK, DROP_MESSAGES, family.synthesis]
-    return [
-        NO_RW_CHECK,
-        MARK,
-        FLATTEN_ALL,
-        f"{SYNTH_ICE40} -run :coarse",
-        "rename -top top",
-        KEEP_STATE_CODES,
-        DROP_MESSAGES,
-        *(f"cd top; rename {port} $input; rename -output $input {port}; cd .." for port in inouts),
-        START_AT_ZERO if start_at_zero else "",
-        f"{SYNTH_ICE40} -run coarse:map_ffs",
-        KEEP_NAMES,
-        f"{SYNTH_ICE40} -run map_ffs:map_luts",
-        SNAPSHOT,
-        f"{SYNTH_ICE40} -run map_luts:",
-        "write_json top.json",
-    ]
-
-
-def _tied_inputs(module: Mapping[str, Any]) -> list[str]:
+def _tied_inputs(module: YosysModule) -> list[str]:
     """The input ports that have a constant in place of a net."""
     inputs = {name: port["bits"] for name, port in module["ports"].items() if port["direction"] == "input"}
     tied = [name for name, nets in inputs.items() if any(isinstance(net, str) for net in nets)]

@@ -9,78 +9,91 @@ Here each cell that passes a z gets a twin, which passes 1 for a driven bit and 
 import json
 import re
 from collections import defaultdict
-from itertools import count, cycle
-from typing import Any
+from itertools import cycle
 
+from ..yosys_json import Net, YosysCell, YosysDesign, YosysModule, spare_nets
 from .reading import FLATTEN_ALL
-from .tools import Progress, run_tool, scratch_folder
-
-Bit = int | str  # A net's number, or a constant.
-Json = dict[str, Any]
+from .tools import Progress, run_cached
 
 Z_CONSTANT = re.compile(r"\d'[01x]*z")
 # Widening becomes plain wiring.
 TO_JSON = f"{FLATTEN_ALL}; proc; memory_collect; flatten; simplemap t:$pos; write_json flat.json"
+FROM_JSON = "read_json flat.json; write_rtlil flat.il"
 MULTIPLEXERS = ("$mux", "$pmux")
+STEP = "Synthesising"
 
 
 def with_tri_states(rtlil: str, progress: Progress) -> str:
     """A design that has a z comes back flat."""
     if not Z_CONSTANT.search(rtlil):
         return rtlil
-    with scratch_folder({"top.il": rtlil}) as folder:
-        run_tool(["yosys", "-q", "top.il", "-p", TO_JSON], folder, progress, "Synthesising")
-        design = json.loads((folder / "flat.json").read_bytes())
-        (top,) = (module for module in design["modules"].values() if "top" in module["attributes"])
-        _add_buffers(top)
-        (folder / "flat.json").write_text(json.dumps(design), encoding="utf-8")
-        run_tool(["yosys", "-q", "-p", "read_json flat.json; write_rtlil flat.il"], folder, progress, "Synthesising")
-        return (folder / "flat.il").read_text(encoding="utf-8", errors="replace")
+    flat = run_cached(["yosys", "-q", "top.il", "-p", TO_JSON], {"top.il": rtlil}, "flat.json", progress, STEP)
+    design: YosysDesign = json.loads(flat)
+    (top,) = (module for module in design["modules"].values() if "top" in module["attributes"])
+    _Buffers(top).add_all()
+    buffered = {"flat.json": json.dumps(design)}
+    return run_cached(["yosys", "-q", "-p", FROM_JSON], buffered, "flat.il", progress, STEP).decode(errors="replace")
 
 
-def _add_buffers(module: Json) -> None:
-    cells = module["cells"]
-    multiplexers = [cell for cell in cells.values() if cell["type"] in MULTIPLEXERS]
-    # What is read from these is the pin, which is never z.
-    pins = {bit for port in module["ports"].values() if port["direction"] != "output" for bit in port["bits"]}
-    floating = _floating_nets(multiplexers, pins)
+class _Buffers:
+    def __init__(self, module: YosysModule) -> None:
+        self._cells = module["cells"]
+        self._multiplexers = [cell for cell in self._cells.values() if cell["type"] in MULTIPLEXERS]
+        self._spare = spare_nets(module)
+        # What is read from these is the pin, which is never z.
+        pins = {net for port in module["ports"].values() if port["direction"] != "output" for net in port["bits"]}
+        self._floating = _floating_nets(self._multiplexers, pins)
+        # For each inner net that may float, a new one that is 1 while it does not.
+        self._is_driven: dict[Net, Net] = {net: next(self._spare) for net in sorted(self._floating - pins)}
+        self._enables: dict[Net, list[Net]] = defaultdict(list)  # Of the buffers that drive each net.
 
-    nets = [bit for wire in module["netnames"].values() for bit in wire["bits"] if isinstance(bit, int)]
-    new_nets = count(max(nets, default=1) + 1)
-    is_driven: dict[Bit, Bit] = {"z": "0"} | {net: next(new_nets) for net in sorted(floating - pins)}
-    enables: dict[Bit, list[Bit]] = defaultdict(list)
+    def add_all(self) -> None:
+        for cell in self._multiplexers:
+            if not self._floating.isdisjoint(cell["connections"]["Y"]):
+                enables = self._add_twin(cell)
+                self._buffer_outputs(cell, enables)
+        for net, is_driven in self._is_driven.items():
+            enables = self._enables[net]
+            self._add_cell(
+                "$reduce_or", {"A_SIGNED": 0, "A_WIDTH": len(enables), "Y_WIDTH": 1}, A=enables, Y=[is_driven]
+            )
 
-    def add_cell(kind: str, parameters: Json, **connections: list[Bit]) -> None:
-        cells[f"$tri_state${len(cells)}"] = {"type": kind, "parameters": parameters, "connections": connections}
+    def _add_twin(self, multiplexer: YosysCell) -> list[Net]:
+        """Returns its outputs, which say whether each of the multiplexer's own is driven."""
+        ports = multiplexer["connections"]
+        outputs: list[Net] = [next(self._spare) for _ in ports["Y"]]
+        a, b = self._twin_inputs(ports["A"]), self._twin_inputs(ports["B"])
+        self._add_cell(multiplexer["type"], multiplexer["parameters"], A=a, B=b, S=ports["S"], Y=outputs)
+        return outputs
 
-    for cell in multiplexers:
-        ports = cell["connections"]
-        if floating.isdisjoint(ports["Y"]):
-            continue
-        driven_a, driven_b = ([is_driven.get(bit, "1") for bit in ports[arm]] for arm in "AB")
-        driven_y: list[Bit] = [next(new_nets) for _ in ports["Y"]]
-        add_cell(cell["type"], cell["parameters"], A=driven_a, B=driven_b, S=ports["S"], Y=driven_y)
-        for arm in "AB":
-            ports[arm] = ["x" if bit == "z" else bit for bit in ports[arm]]
-        for index, net in enumerate(ports["Y"]):
-            if net in floating:
-                ports["Y"][index] = level = next(new_nets)
-                add_cell("$tribuf", {"WIDTH": 1}, A=[level], EN=[driven_y[index]], Y=[net])
-                enables[net].append(driven_y[index])
-    for net in sorted(floating - pins):
-        widths = {"A_SIGNED": 0, "A_WIDTH": len(enables[net]), "Y_WIDTH": 1}
-        add_cell("$reduce_or", widths, A=enables[net], Y=[is_driven[net]])
+    def _twin_inputs(self, arm: list[Net]) -> list[Net]:
+        return ["0" if net == "z" else self._is_driven.get(net, "1") for net in arm]
+
+    def _buffer_outputs(self, multiplexer: YosysCell, enables: list[Net]) -> None:
+        ports = multiplexer["connections"]
+        for arm in ("A", "B"):  # The buffer is off whenever a z is chosen, so any level will do.
+            ports[arm] = ["x" if net == "z" else net for net in ports[arm]]
+        for index, (net, enable) in enumerate(zip(ports["Y"], enables, strict=True)):
+            if net in self._floating:
+                level = next(self._spare)
+                ports["Y"][index] = level
+                self._add_cell("$tribuf", {"WIDTH": 1}, A=[level], EN=[enable], Y=[net])
+                self._enables[net].append(enable)
+
+    def _add_cell(self, kind: str, parameters: dict[str, str | int], **connections: list[Net]) -> None:
+        name = f"$tri_state${len(self._cells)}"
+        self._cells[name] = YosysCell(type=kind, parameters=parameters, connections=connections)
 
 
-def _floating_nets(multiplexers: list[Json], pins: set[Bit]) -> set[Bit]:
+def _floating_nets(multiplexers: list[YosysCell], pins: set[Net]) -> set[Net]:
     """Those that a z can reach. It does not pass through `pins`."""
-    outputs: dict[Bit, list[int]] = defaultdict(list)
+    outputs: dict[Net, list[int]] = defaultdict(list)  # Where each input bit can be passed on to.
     for cell in multiplexers:
         ports = cell["connections"]
         for bit, output in zip(ports["A"] + ports["B"], cycle(ports["Y"])):
             if bit not in pins and isinstance(output, int):
                 outputs[bit].append(output)
-    floating: set[Bit] = set()
+    floating: set[Net] = set()
     pending = list(outputs["z"])
     while pending:
         net = pending.pop()

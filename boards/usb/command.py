@@ -34,11 +34,10 @@ def cad_suite_setup() -> str:
 
 def installed_commands(board: Board) -> list[Command]:
     """Best first, and at least one."""
-    commands = [
-        Command(tool, [path, *tool.arguments.split()])
-        for tool in board.programmers
-        if (path := shutil.which(tool.name))
-    ]
+    commands = []
+    for tool in board.programmers:
+        if path := shutil.which(tool.name):
+            commands.append(Command(tool, [path, *tool.arguments.split()]))
     if not commands:
         raise _no_programmer(board)
     if sys.platform == "win32" and find_devices([board.usb]):  # It has a COM port, and so its own driver.
@@ -48,10 +47,10 @@ def installed_commands(board: Board) -> list[Command]:
 
 def _no_programmer(board: Board) -> Failure:
     names = [tool.name for tool in board.programmers]
-    if sys.platform == "win32":
+    if sys.platform == "win32":  # Prefer one that needs no change of driver.
         names = [tool.name for tool in board.programmers if not tool.needs_libusb] or names
-    lines = [INSTALL[name][sys.platform] for name in names if sys.platform in INSTALL.get(name, {})]
-    how = lines[0] if lines else f"it comes with the OSS CAD Suite; {cad_suite_setup()}"
+    cures = [INSTALL[name][sys.platform] for name in names if sys.platform in INSTALL.get(name, {})]
+    how = cures[0] if cures else f"it comes with the OSS CAD Suite; {cad_suite_setup()}"
     return Failure(f"no programmer found for the {board.name}; install {' or '.join(names)}: {how}")
 
 

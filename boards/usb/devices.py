@@ -11,10 +11,9 @@ from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
 from ...hdl.errors import Failure
-from ..catalogue import BOARDS, FT2232H
-from .programmers import UsbId
+from ..catalogue import BOARDS
+from .programmers import FT2232H, FTDI, UsbId, usb_name
 
-FTDI = 0x0403
 BOARD_IDS = list(dict.fromkeys(board.usb for board in BOARDS.values()))
 ZADIG = "in Zadig, give interface 0, and only that, libusbK"
 
@@ -69,18 +68,20 @@ def _by_serial_number(usb: UsbId, ports: Sequence[ListPortInfo]) -> Iterator[Dev
     For a chip with no serial number it gives a digit that other chips share. A port that cannot be
     paired for certain counts as a device of its own, so that two boards are never taken for one.
     """
-    chips = defaultdict(list)
+    vendor, _ = usb
+    chips = defaultdict(list)  # The letter and the port of each channel, by serial number.
     for port in ports:
         reported = port.serial_number or ""
-        if usb[0] == FTDI and len(reported) > 1 and reported.endswith(("A", "B")):
-            chips[reported[:-1]].append((reported[-1], port.device))
+        serial_number, letter = reported[:-1], reported[-1:]
+        if vendor == FTDI and serial_number and letter in ("A", "B"):
+            chips[serial_number].append((letter, port.device))
         else:
             yield Device(usb, [port.device], None)
     for serial_number, channels in chips.items():
         letters, names = zip(*sorted(channels), strict=True)
         if len(set(letters)) == len(letters):
             yield Device(usb, list(names), serial_number)
-        else:  # Several chips share the number.
+        else:  # Several chips share the number. Each is known by its console's port alone.
             yield from (Device(usb, [name], serial_number) for letter, name in channels if letter == letters[-1])
 
 
@@ -92,7 +93,7 @@ def _address(port: ListPortInfo) -> tuple[int, int] | None:
 
 
 def no_board(wanted: Collection[UsbId]) -> Failure:
-    ids = ", ".join(f"{vendor:04x}:{product:04x}" for vendor, product in wanted)
+    ids = ", ".join(map(usb_name, wanted))
     cure = "plug it in, with a cable that carries data"
     if sys.platform == "win32":
         cure += "; if Zadig took its COM port away, uninstall that driver in Device Manager"
@@ -100,6 +101,7 @@ def no_board(wanted: Collection[UsbId]) -> Failure:
 
 
 def the_only(devices: Sequence[Device], option: str) -> Device:
+    """`option` is the one with which a user could choose."""
     if len(devices) == 1:
         return devices[0]
     names = ", ".join(device.console for device in devices)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...hdl.errors import Failure
-from ..catalogue import FT2232H, Board
+from ..catalogue import Board
 from .command import command_for, installed_commands
 from .devices import ZADIG, Device, choose_device, find_devices, no_board
-from .programmers import Tool, UsbId
+from .programmers import FT2232H, Tool, UsbId, usb_name
 
 
 class Finding(NamedTuple):
@@ -18,18 +18,20 @@ class Finding(NamedTuple):
 
 
 def permission_cure(usb: UsbId) -> str:
-    rule = f'ATTRS{{idVendor}}=="{usb[0]:04x}", ATTRS{{idProduct}}=="{usb[1]:04x}", MODE="0660", TAG+="uaccess"'
+    vendor, product = usb
+    rule = f'ATTRS{{idVendor}}=="{vendor:04x}", ATTRS{{idProduct}}=="{product:04x}", MODE="0660", TAG+="uaccess"'
     return f"put the line {rule} in /etc/udev/rules.d/53-igroteka.rules, and plug the board in again"
 
 
 def examine(board: Board, chosen: str | None = None) -> Iterator[Finding]:
+    """It goes on past a problem, so that one run tells all that must be put right."""
     devices = find_devices([board.usb])
     device = command = None
     try:
         device = choose_device(devices, board.name, chosen)
         if device is None:
             raise no_board([board.usb])
-        yield Finding(True, "a board is plugged in (USB {:04x}:{:04x})".format(*device.usb))
+        yield Finding(True, f"a board is plugged in (USB {usb_name(device.usb)})")
     except Failure as failure:
         yield Finding(False, str(failure))
     try:

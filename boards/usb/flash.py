@@ -63,8 +63,10 @@ def _run(command: Command, bitstream: Path) -> subprocess.CompletedProcess[str]:
 def _reason(command: Command, done: subprocess.CompletedProcess[str]) -> str:
     """In the programmer's own words, where it has any."""
     last_lines = [line.strip() for line in done.stdout.splitlines() if line.strip()][-2:]
+    first_complaints = complaints(done.stdout)[:3]
     if done.returncode:
-        return "; ".join(dict.fromkeys(complaints(done.stdout)[:3] + last_lines)) or f"exit status {done.returncode}"
-    if said := complaints(done.stdout):
-        return "; ".join(said[:3])
+        lines = dict.fromkeys(first_complaints + last_lines)  # Each once.
+        return "; ".join(lines) or f"exit status {done.returncode}"
+    if first_complaints:
+        return "; ".join(first_complaints)
     return "; ".join([f"{command.tool.name} ended without confirming the write", *last_lines])

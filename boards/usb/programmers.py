@@ -5,6 +5,15 @@ from dataclasses import dataclass
 
 UsbId = tuple[int, int]  # Vendor and product.
 
+FTDI = 0x0403
+FT2232H = (FTDI, 0x6010)  # It has two channels.
+
+
+def usb_name(usb: UsbId) -> str:
+    vendor, product = usb
+    return f"{vendor:04x}:{product:04x}"
+
+
 _COMPLAINT = re.compile(r"\bfail|^error|flash is blank", re.IGNORECASE)
 
 
@@ -22,7 +31,8 @@ class Tool:
         """An earlier step may have failed even though the last one passed: the old design then starts again."""
         if not self.success:
             return True
-        return bool(re.search(self.success, output, re.IGNORECASE | re.MULTILINE)) and not complaints(output)
+        has_finished = re.search(self.success, output, re.IGNORECASE | re.MULTILINE) is not None
+        return has_finished and not complaints(output)
 
 
 def complaints(output: str) -> list[str]:
@@ -33,10 +43,10 @@ ICEPROG = Tool(
     "iceprog",
     by_address="-d d:{bus:03}/{address:03}",
     by_serial="-d s:{vendor:#06x}:{product:#06x}:{serial}",
-    fallback=(0x0403, 0x6014),
+    fallback=(FTDI, 0x6014),
 )
 ICESPROG = Tool("icesprog", success=r"^done\b", needs_libusb=False)
-FUJPROG = Tool("fujprog", "-j flash", success=r"^Completed in", fallback=(0x0403, 0x6001), needs_libusb=False)
+FUJPROG = Tool("fujprog", "-j flash", success=r"^Completed in", fallback=(FTDI, 0x6001), needs_libusb=False)
 
 _BY_ADDRESS, _BY_SERIAL = "--busdev-num {bus}:{address}", "--ftdi-serial {serial}"
 # Over SPI, openFPGALoader takes --ftdi-serial and ignores it.

@@ -11,12 +11,15 @@ from .measure import Rows
 
 
 def _figures(machine: str, board: str) -> str:
-    return "{logic_cells} / {brams} / {fmax_mhz:.0f}".format(**Design(load(machine), BOARDS[board]).build().report)
+    report = Design(load(machine), BOARDS[board]).build().report
+    return "{logic_cells} / {brams} / {fmax_mhz:.0f}".format(**report)
 
 
 def boards() -> Rows:
     """Logic cells / block RAMs / Fmax in MHz, console included. A design that misses timing stops the run"""
     yield "machine", *BOARDS
     with ProcessPoolExecutor() as pool:
-        for machine, figures in {it: pool.map(partial(_figures, it), BOARDS) for it in CATALOGUE}.items():
+        # Every build is handed to the pool before any is waited for.
+        rows = {machine: pool.map(partial(_figures, machine), BOARDS) for machine in CATALOGUE}
+        for machine, figures in rows.items():
             yield f"`{machine}`", *figures

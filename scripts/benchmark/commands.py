@@ -39,7 +39,8 @@ def measured(command: list[str], folder: Path) -> tuple[float, int]:
     environment = {**os.environ, "IGROTEKA_CACHE": str(folder / "cache")}
     output = subprocess.check_output([sys.executable, "-c", STOPWATCH, *command], cwd=folder, env=environment)
     seconds, memory = output.split()
-    return float(seconds), int(memory) // (2**20 if sys.platform == "darwin" else 2**10)
+    megabyte = 2**20 if sys.platform == "darwin" else 2**10  # macOS counts bytes, and Linux kilobytes.
+    return float(seconds), int(memory) // megabyte
 
 
 def commands() -> Rows:
@@ -49,5 +50,7 @@ def commands() -> Rows:
         folder = Path(name)
         for command in COMMANDS:
             shutil.rmtree(folder / "cache", ignore_errors=True)
-            (first, peak), (again, _) = (measured([*IGROTEKA, *shlex.split(command)], folder) for _ in range(2))
+            words = [*IGROTEKA, *shlex.split(command)]
+            first, peak = measured(words, folder)
+            again, _ = measured(words, folder)
             yield f"`{command}`", f"{first:.2f}", f"{again:.2f}", f"{again / first:.2f}", peak

@@ -1,17 +1,18 @@
 """Our compiler beside Verilator, on a folder of designs."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ...hdl.errors import BadInput, Failure
 from ...sim.compiler.chip import Chip
-from .entrants import FORMS, Entrant, Form
 from .folder import SAMPLES, Description, read_folder
 from .measure import Rows, timed
 from .pins import Harness
-from .race import Disagreement, Tally, race
+from .race import Disagreement, Timing, race
+from .subjects import FORMS, Form, Subject
 
 COLUMNS = ["Verilator", "ratio", "start (s)"]
 
@@ -41,30 +42,32 @@ def _remark(text: str) -> list[str]:
 
 def _measure(description: Description, form: Form) -> list[str]:
     try:
-        entrant = form.entrant(description)
-        start, harness = timed(partial(_compile, entrant, form))
+        subject = form.subject(description)
+        start, harness = timed(partial(_compile, subject, form))
     except BadInput as refusal:
         return _remark(f"refused: {refusal}")
-    mark = ""
-    try:
-        ours, rival = race(harness, form.rival(entrant), entrant.traffic)
-    except Disagreement:
-        if entrant.rings:  # Its noise may have reached a pin.
-            ours, rival = race(_compile(entrant, form), form.rival(entrant), entrant.traffic, compared=False)
-            return _figures(ours, rival, " (noise)", start)
-        # Blocking assignments can race in a source, and Verilator may settle that otherwise than the chip does.
-        mark = " (race)"
-        ours, rival = race(_compile(entrant, form), form.rival(entrant), entrant.traffic, entrant.verilated_netlist())
+    ours, rival, mark = _race(subject, form, harness)
     return _figures(ours, rival, mark, start)
 
 
-def _figures(ours: Tally, rival: Tally, mark: str, start: float) -> list[str]:
+def _race(subject: Subject, form: Form, harness: Harness) -> tuple[Timing, Timing, str]:
+    """Our timing, the rival's, and a mark for the table if their pins could not be compared."""
+    with suppress(Disagreement):
+        return *race(harness, form.rival(subject), subject.traffic), ""
+    ours, rival = _compile(subject, form), form.rival(subject)  # From power-on again.
+    if subject.rings:  # Its noise may have reached a pin.
+        return *race(ours, rival, subject.traffic, compared=False), " (noise)"
+    # Blocking assignments can race in a source, and Verilator may settle that otherwise than the chip does.
+    return *race(ours, rival, subject.traffic, referee=subject.verilated_netlist()), " (race)"
+
+
+def _figures(ours: Timing, rival: Timing, mark: str, start: float) -> list[str]:
     return [f"{ours.speed:.1f}", f"{rival.speed:.1f}{mark}", f"{ours.speed / rival.speed:.2f}", f"{start:.2f}"]
 
 
-def _compile(entrant: Entrant, form: Form) -> Harness:
-    netlist = form.read(entrant)
+def _compile(subject: Subject, form: Form) -> Harness:
+    netlist = form.read(subject)
     # Verilator logs the levels on the pads and nothing else, so we do the same.
     pads = {name: level for name, level in netlist.outputs.items() if not name.endswith("$enable")}
     chip = Chip(replace(netlist, outputs=pads))
-    return Harness(chip, entrant.pins.places(chip.inputs), entrant.pins.places(chip.outputs))
+    return Harness(chip, subject.pins.places(chip.inputs), subject.pins.places(chip.outputs))

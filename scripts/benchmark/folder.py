@@ -20,8 +20,8 @@ class Description:
     clock: str | None  # The pin, unless the design has an oscillator inside.
     pin_hz: Fraction
     core_hz: Fraction  # After any PLL.
-    hold: Mapping[str, int]
-    rx: str | None
+    hold: Mapping[str, int]  # The levels of inputs that never change.
+    rx: str | None  # The serial input.
     baud: int
     board: Board | None
     pcf: Path | None

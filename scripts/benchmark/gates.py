@@ -15,31 +15,32 @@ from ...hdl.machines import CATALOGUE
 from ...hdl.panel import Lamp, Machine, Panel
 from ...sim.compiler.chip import Event, Log
 from ...sim.compiler.ice40 import YosysModule, read_cells
-from ...sim.engines.gates import RX, TX
+from ...sim.engines.gates import CLOCK, RX, TX
 from ...sim.engines.pins import PinChip, PinLine, Pins
 from .measure import Rows, cpu_timed, random_keys, timed
 from .verilator import VerilatedChip
 
-CLOCK = "clk12_0__io"
-CLOCK_HZ, STEP_MS, STEPS = 12_000_000, 100, 10
-Script = list[tuple[int, list[Event]]]
+CLOCK_HZ = 12_000_000
+KEYS, KEY_MS, RUN_MS = 10, 100, 20
+Script = list[tuple[int, list[Event]]]  # The cycles and the stimulus of each run.
 
 
-class Blizzard(Machine):
+class Rule30(Machine):
     """The worst case: 500 flip-flops, half of which change in every cycle."""
 
     def declare(self) -> Panel:
-        return Panel(title="Blizzard", rules="None.", controls={}, indicators={"lamp": Lamp()}, picture="{lamp}")
+        return Panel(title="Rule30", rules="None.", controls={}, indicators={"lamp": Lamp()}, picture="{lamp}")
 
     def elaborate(self, platform: object) -> Module:
-        m, cells = Module(), Signal(500, init=1)
-        m.d.sync += cells.eq(cells.rotate_left(1) ^ (cells | cells.rotate_right(1)))  # Rule 30.
+        m = Module()
+        cells = Signal(500, init=1)
+        m.d.sync += cells.eq(cells.rotate_left(1) ^ (cells | cells.rotate_right(1)))
         with m.If(self.tick):
             m.d.sync += self.lamp.eq(Cat(cells[::125]).xor())
         return m
 
 
-class _Scribe:
+class _Recorder:
     """A chip that only notes what is done to it."""
 
     def __init__(self) -> None:
@@ -53,14 +54,16 @@ class _Scribe:
 
 def _script(machine: Machine, *, printing: bool) -> Script:
     """In play a key comes every 100 ms. To keep the console printing, a meaningless one comes every 20 ms too."""
-    scribe = _Scribe()
-    line = PinLine(scribe, RX, TX, CLOCK_HZ, machine.baud)
-    for key in "".join(random_keys(machine, random.Random(0), STEPS))[:STEPS]:
+    recorder = _Recorder()
+    line = PinLine(recorder, RX, TX, CLOCK_HZ, machine.baud)
+    words = random_keys(machine, random.Random(0), KEYS)
+    for key in "".join(words)[:KEYS]:
         line.write(key.encode())
-        for _ in range(STEP_MS // 20):
-            line.write(b"\0" * printing)
-            line.drain(20)
-    return scribe.script
+        for _ in range(KEY_MS // RUN_MS):
+            if printing:
+                line.write(b"\0")
+            line.drain(RUN_MS)
+    return recorder.script
 
 
 def _play(chip: Pins, script: Script) -> list[Log]:
@@ -75,7 +78,7 @@ def gates(names: Sequence[str] = (*CATALOGUE, "everything toggles")) -> Rows:
     """Millions of cycles a CPU second: ours, Verilator's, and the ratio"""
     yield "machine", "start (s)", "play", "Verilator", "ratio", "printing", "Verilator", "ratio"
     for name in names:
-        machine = load(name) if name in CATALOGUE else Blizzard()
+        machine = load(name) if name in CATALOGUE else Rule30()
         module = Design(machine, find_board("icestick")).netlist()
         start, ours = timed(partial(_compile, module))
         rival = VerilatedChip(module, CLOCK, ours.inputs, ours.outputs, fast=True)
@@ -83,11 +86,12 @@ def gates(names: Sequence[str] = (*CATALOGUE, "everything toggles")) -> Rows:
         for printing in (False, True):
             script = _script(machine, printing=printing)
             our_time, our_events = cpu_timed(partial(_play, ours, script))
-            its_time, its_events = cpu_timed(partial(_play, rival, script))
-            if not all(map(np.array_equal, our_events, its_events)):
+            rival_time, rival_events = cpu_timed(partial(_play, rival, script))
+            if not all(map(np.array_equal, our_events, rival_events)):
                 raise Failure(f"the engine and Verilator disagree on {name}")
-            if printing and sum(map(len, our_events)) < machine.baud // 4 * STEPS * STEP_MS // 1000:
+            bits = machine.baud * KEYS * KEY_MS // 1000
+            if printing and sum(map(len, our_events)) < bits // 4:  # A busy line changes at least so often.
                 raise Failure(f"the console of {name} pauses")
             millions = sum(cycles for cycles, _ in script) / 1e6
-            row += [f"{millions / our_time:.1f}", f"{millions / its_time:.1f}", f"{its_time / our_time:.1f}"]
+            row += [f"{millions / our_time:.1f}", f"{millions / rival_time:.1f}", f"{rival_time / our_time:.1f}"]
         yield row

@@ -12,17 +12,16 @@ T = TypeVar("T")
 Rows = Iterable[Sequence[object]]  # The first is the heading.
 
 
-def timed(job: Callable[[], T]) -> tuple[float, T]:
-    start = time.perf_counter()
+def timed(job: Callable[[], T], clock: Callable[[], float] = time.perf_counter) -> tuple[float, T]:
+    """Its seconds and its result."""
+    start = clock()
     result = job()
-    return time.perf_counter() - start, result
+    return clock() - start, result
 
 
 def cpu_timed(job: Callable[[], T]) -> tuple[float, T]:
     """In seconds of this thread's CPU time, which other programs disturb less than the clock's."""
-    start = time.thread_time()
-    result = job()
-    return time.thread_time() - start, result
+    return timed(job, time.thread_time)
 
 
 def best_of(runs: int, job: Callable[[], object]) -> float:
@@ -31,6 +30,7 @@ def best_of(runs: int, job: Callable[[], object]) -> float:
 
 def random_keys(machine: Machine, chance: random.Random, count: int) -> list[str]:
     """Words that mean something to the machine, with a new game now and then."""
-    words = [[word for word, _ in control.words] for control in machine.panel.controls.values()]
-    weights = [4] * (len(words) - 1) + [1]  # A new game is the last control.
-    return [as_typed(chance.choice(it)) for it in chance.choices(words, weights, k=count)]
+    words_by_control = [[word for word, _ in control.words] for control in machine.panel.controls.values()]
+    weights = [4] * (len(words_by_control) - 1) + [1]  # A new game is the last control.
+    chosen = chance.choices(words_by_control, weights, k=count)
+    return [as_typed(chance.choice(words)) for words in chosen]

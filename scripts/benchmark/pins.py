@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ...boards.yosys_json import YosysModule, indexed_nets
 from ...sim.compiler.chip import Event, Log
-from ...sim.compiler.ice40 import YosysModule
 from ...sim.engines.pins import WORD
 
 Change = tuple[int, str, int]  # From this cycle of a run on, this pin has this level.
@@ -50,21 +50,26 @@ def read_pins(module: YosysModule, clock: str | None, driven: Iterable[str]) -> 
     led_nets = {net for driver in led_drivers for port in ("RGB0", "RGB1", "RGB2") for net in driver.get(port, [])}
     pins = Pinout()
     for name, port in module["ports"].items():
-        numbers = [port.get("offset", 0) + index for index in range(len(port["bits"]))]
-        if port.get("upto"):
-            numbers.reverse()
-        pins.ports[name] = [f"{name}[{number}]" for number in numbers] if len(numbers) > 1 else [name]
-        for pin, net in zip(pins.ports[name], port["bits"], strict=True):
+        bits = port["bits"]
+        indices = [index for index, _ in indexed_nets(port)]
+        if port.get("upto"):  # Then the least significant bit has the highest index.
+            indices.reverse()
+        pins.ports[name] = [f"{name}[{index}]" for index in indices] if len(bits) > 1 else [name]
+        for pin, net in zip(pins.ports[name], bits, strict=True):
             if pin == clock:
                 continue
             is_input = port["direction"] == "input" or pin in driven
-            (pins.inputs if is_input else pins.outputs).append(pin)
+            if is_input:
+                pins.inputs.append(pin)
+            else:
+                pins.outputs.append(pin)
             if net in led_nets:
                 pins.pulled_up.append(pin)
     return pins
 
 
 def packed(pins: Sequence[str]) -> dict[str, Place]:
+    """Their places when they fill whole words, in order."""
     return {pin: Place(*divmod(number, WORD)) for number, pin in enumerate(pins)}
 
 
@@ -81,15 +86,20 @@ class Harness:
         for cycle, pin, level in changes:
             if pin in self._inputs:
                 word, bit = self._inputs[pin]
-                self._input_words[word] = self._input_words[word] & ~(1 << bit) | level << bit
+                others = self._input_words[word] & ~(1 << bit)
+                self._input_words[word] = others | (level << bit)
                 events.append((cycle, word, self._input_words[word]))
         return events
 
     def toggles(self, log: Log) -> dict[str, Toggles]:
-        cycles, flips = {}, {}
+        cycles, flips = {}, {}  # By word: when it changed, and which of its bits did each time.
         for word in {place.word for place in self._outputs.values()}:
-            rows = log[log[:, 1] == word]
-            values = np.concatenate([[self._output_words[word]], rows[:, 2]])
-            cycles[word], flips[word] = rows[:, 0], values[1:] ^ values[:-1]
+            cycles[word], _, new_values = log[log[:, 1] == word].T
+            values = np.concatenate([[self._output_words[word]], new_values])
+            flips[word] = values[1:] ^ values[:-1]
             self._output_words[word] = values[-1]
-        return {pin: cycles[word][flips[word] >> bit & 1 == 1] for pin, (word, bit) in self._outputs.items()}
+        toggles = {}
+        for pin, (word, bit) in self._outputs.items():
+            has_flipped = (flips[word] >> bit) & 1 == 1
+            toggles[pin] = cycles[word][has_flipped]
+        return toggles

@@ -13,11 +13,15 @@ from .pins import Change, Harness, Toggles
 # The changes of the inputs in so many cycles from this one on, counted from it.
 Traffic = Callable[[int, int], list[Change]]
 
-LAP = 2**22
+LAP = 2**22  # Cycles from one comparison to the next.
 PIECE = 2**19  # Verilator's log has room for so many cycles.
+# A race lasts until the rival has run for so long, and its pins have toggled so often or so many cycles have passed.
 RIVAL_SECONDS = 0.4
-SIGNS_OF_LIFE, PATIENCE = 4, 2**26  # So many toggles after power-on are awaited, for so many cycles.
-OUR_SECONDS, LONGEST_SOLO = 0.05, 2**30
+FEWEST_TOGGLES = 4
+MOST_QUIET_CYCLES = 2**26
+# Ours then runs alone until it has had so long, or so many cycles.
+OUR_SECONDS = 0.05
+LONGEST_SOLO = 2**30
 
 
 class Disagreement(Failure):
@@ -25,7 +29,7 @@ class Disagreement(Failure):
 
 
 @dataclass
-class Tally:
+class Timing:
     cycles: int = 0
     seconds: float = 0
 
@@ -37,22 +41,27 @@ class Tally:
 
 def race(
     ours: Harness, rival: Harness, traffic: Traffic, referee: Harness | None = None, *, compared: bool = True
-) -> tuple[Tally, Tally]:
+) -> tuple[Timing, Timing]:
     """Our pins must be the rival's. If there is a referee they must be its, and the rival is only timed."""
-    our_tally, rival_tally, referee_tally = Tally(), Tally(), Tally()
+    our_timing, rival_timing, referee_timing = Timing(), Timing(), Timing()
     toggles = 0
-    while rival_tally.seconds < RIVAL_SECONDS or (toggles < SIGNS_OF_LIFE and rival_tally.cycles < PATIENCE):
-        seen = _run(ours, our_tally, traffic, LAP)
-        expected = _run_in_pieces(rival, rival_tally, traffic)
+    while not _is_enough(rival_timing, toggles):
+        seen = _run(ours, our_timing, traffic, LAP)
+        expected = _run_in_pieces(rival, rival_timing, traffic)
         if referee:
-            expected = _run_in_pieces(referee, referee_tally, traffic)
+            expected = _run_in_pieces(referee, referee_timing, traffic)
         if compared:
             compare(seen, expected)
-        toggles += sum(int(np.count_nonzero(cycles)) for cycles in expected.values())
+        toggles += sum(int(np.count_nonzero(cycles)) for cycles in expected.values())  # Those of cycle 0 aside.
     # Where ours skips nearly every cycle, those laps timed little but the calls. It goes on alone, in longer ones.
-    while our_tally.seconds < OUR_SECONDS and our_tally.cycles <= LONGEST_SOLO:
-        _run(ours, our_tally, traffic, our_tally.cycles)
-    return our_tally, rival_tally
+    while our_timing.seconds < OUR_SECONDS and our_timing.cycles <= LONGEST_SOLO:
+        _run(ours, our_timing, traffic, our_timing.cycles)
+    return our_timing, rival_timing
+
+
+def _is_enough(rival: Timing, toggles: int) -> bool:
+    has_shown_life = toggles >= FEWEST_TOGGLES or rival.cycles >= MOST_QUIET_CYCLES
+    return rival.seconds >= RIVAL_SECONDS and has_shown_life
 
 
 def compare(seen: Mapping[str, Toggles], expected: Mapping[str, Toggles]) -> None:
@@ -63,16 +72,16 @@ def compare(seen: Mapping[str, Toggles], expected: Mapping[str, Toggles]) -> Non
             raise Disagreement(f"we and Verilator disagree on {pin} in cycle {np.setxor1d(our_cycles, cycles)[0]}")
 
 
-def _run_in_pieces(harness: Harness, tally: Tally, traffic: Traffic) -> dict[str, Toggles]:
-    pieces = [_run(harness, tally, traffic, PIECE) for _ in range(LAP // PIECE)]
+def _run_in_pieces(harness: Harness, timing: Timing, traffic: Traffic) -> dict[str, Toggles]:
+    pieces = [_run(harness, timing, traffic, PIECE) for _ in range(LAP // PIECE)]
     return {pin: np.concatenate([piece[pin] for piece in pieces]) for pin in pieces[0]}
 
 
-def _run(harness: Harness, tally: Tally, traffic: Traffic, cycles: int) -> dict[str, Toggles]:
+def _run(harness: Harness, timing: Timing, traffic: Traffic, cycles: int) -> dict[str, Toggles]:
     """Only the simulator's own work is timed. The toggles are counted from power-on."""
-    start = tally.cycles
+    start = timing.cycles
     stimulus = harness.stimulus(traffic(start, cycles))
     seconds, log = cpu_timed(partial(harness.simulator.run, cycles, stimulus))
-    tally.cycles += cycles
-    tally.seconds += seconds
+    timing.cycles += cycles
+    timing.seconds += seconds
     return {pin: toggles + start for pin, toggles in harness.toggles(log).items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import click
 
@@ -12,6 +12,22 @@ from .options import FOLDER, takes_design, takes_wiring
 
 if TYPE_CHECKING:
     from ...boards.toolchain.layout import Build
+
+
+class DesignOptions(TypedDict):
+    """What `takes_design` gives a command, besides `files` and `board`."""
+
+    pcf: Path | None
+    top: str | None
+    defines: dict[str, str]
+    settings: dict[str, str]
+
+
+class BuildOptions(DesignOptions):
+    """With those of `takes_wiring`."""
+
+    wiring: str
+    lamp_test: bool
 
 
 def summary(built: "Build") -> str:
@@ -27,7 +43,7 @@ def summary(built: "Build") -> str:
 @takes_design
 @takes_wiring
 @click.option("--out", type=FOLDER, default="build", show_default=True, help="Where to write.")
-def build(files: Sequence[str], board: str, out: Path, **options: Any) -> None:
+def build(files: Sequence[str], board: str, out: Path, **options: Unpack[BuildOptions]) -> None:
     """Build a bitstream from a MACHINE, Verilog files or file.py:Class."""
     from ...boards.catalogue import find_board
     from ...boards.toolchain.output import OutputFolder
@@ -41,7 +57,7 @@ def build(files: Sequence[str], board: str, out: Path, **options: Any) -> None:
                 raise BadInput(f"{project.path} is built already; give it to `igroteka flash` or `igroteka run`")
             if isinstance(project, VerilogProject):
                 project.check()  # A mistake in the source is a wrong call, which leaves the last build.
-                folder.clear(names=[])
+                folder.clear(names=[])  # Its own files may well be top.v and top.pcf, which it does not write.
             else:
                 folder.clear()
             built = project.build()

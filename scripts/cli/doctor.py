@@ -17,6 +17,7 @@ def doctor(board: str, device: str | None) -> None:
 
     findings = list(examine(find_board(board), device))
     for fine, text in findings:
-        click.echo(click.style("ok       " if fine else "problem  ", fg="green" if fine else "red") + printable(text))
+        verdict = click.style("ok       ", fg="green") if fine else click.style("problem  ", fg="red")
+        click.echo(verdict + printable(text))
     if not all(finding.fine for finding in findings):
         raise Failure(f"the {board} cannot be flashed yet; see the problems above")

@@ -1,12 +1,12 @@
 """`flash`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Unpack
 
 import click
 
 from ..terminal.messages import progress, say
-from .build import summary
+from .build import BuildOptions, summary
 from .options import device_option, takes_design, takes_wiring
 
 
@@ -14,7 +14,7 @@ from .options import device_option, takes_design, takes_wiring
 @takes_design
 @takes_wiring
 @device_option
-def flash(files: Sequence[str], board: str, device: str | None, **options: Any) -> None:
+def flash(files: Sequence[str], board: str, device: str | None, **options: Unpack[BuildOptions]) -> None:
     """Build if needed, and program the board. Takes what `build` takes, or a bitstream."""
     from ...boards.bitstream import read_bitstream
     from ...boards.catalogue import find_board
@@ -27,7 +27,7 @@ def flash(files: Sequence[str], board: str, device: str | None, **options: Any) 
         bitstream, baud = read_bitstream(project.path, project.board).binary, None
         programmer = Programmer(project.board, device)
     else:
-        programmer = Programmer(project.board, device)
+        programmer = Programmer(project.board, device)  # First, so that its refusal need not wait for the build.
         with progress() as step:
             built = project.build()
         say(summary(built))

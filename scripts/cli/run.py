@@ -3,20 +3,32 @@
 import re
 from math import isfinite
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
 from ...hdl.errors import BadInput
 from ...hdl.writing import warn
 from ..terminal.messages import progress
+from .build import DesignOptions
 from .options import FILE, signals_option, takes_design
 
 if TYPE_CHECKING:
     from ...sim import VirtualBoard
 
 SEND_FROM_MS, SEND_GAP_MS = 10, 1
+ESCAPE = re.compile(rb"\\(?:x(?P<hex>[0-9A-Fa-f]{2})|(?P<letter>.?))")
 ESCAPES = {b"r": b"\r", b"n": b"\n", b"t": b"\t", b"e": b"\x1b", b"0": b"\0", b"\\": b"\\"}
+
+
+class BoardOptions(DesignOptions):
+    """Those that go straight to `VirtualBoard`."""
+
+    board: str
+    engine: str
+    baud: int | None
+    vcd: Path | None
+    signals: tuple[str, ...]
 
 
 def _levels(pins: tuple[str, ...]) -> dict[str, int]:
@@ -31,7 +43,8 @@ def _levels(pins: tuple[str, ...]) -> dict[str, int]:
 
 def _monitor_inputs(options: tuple[str, ...]) -> dict[str, str]:
     inputs = {}
-    for pair in (pair for option in options for pair in option.split(",")):
+    pairs = [pair for option in options for pair in option.split(",")]
+    for pair in pairs:
         role, _, pins = (part.strip() for part in pair.partition("="))
         if not role or not pins:
             raise BadInput(f"--monitor takes INPUT=PIN, as in hsync=P1,vsync=P2,red=P3, not {pair!r}")
@@ -41,13 +54,14 @@ def _monitor_inputs(options: tuple[str, ...]) -> dict[str, str]:
 
 def _unescaped(text: str) -> bytes:
     def byte(escape: re.Match[bytes]) -> bytes:
-        if len(escape[1]) == 3:
-            return bytes.fromhex(escape[1][1:].decode())
-        if escape[1] not in ESCAPES:
-            raise BadInput(rf"--send knows \r, \n, \t, \e, \0, \\ and \xNN, but not \{escape[1].decode('latin-1')}")
-        return ESCAPES[escape[1]]
+        if digits := escape["hex"]:
+            return bytes([int(digits, 16)])
+        letter = escape["letter"]
+        if letter not in ESCAPES:
+            raise BadInput(rf"--send knows \r, \n, \t, \e, \0, \\ and \xNN, but not \{letter.decode('latin-1')}")
+        return ESCAPES[letter]
 
-    return re.sub(rb"\\(x[0-9A-Fa-f]{2}|.?)", byte, text.encode(errors="surrogateescape"))
+    return ESCAPE.sub(byte, text.encode(errors="surrogateescape"))
 
 
 @click.command()
@@ -72,7 +86,7 @@ def run(
     ms: float | None,
     send: str | None,
     as_json: bool,
-    **how: Any,
+    **options: Unpack[BoardOptions],
 ) -> None:
     """Run Verilog, Amaranth or a bitstream on a virtual board. Ctrl-C quits."""
     from ...sim import VirtualBoard
@@ -90,7 +104,7 @@ def run(
     monitor_inputs = _monitor_inputs(video)
     png = picture_file(picture) if picture else None
     with progress(quiet=True) as step:
-        board = VirtualBoard(*files, pins=_levels(pins), progress=step, **how)
+        board = VirtualBoard(*files, pins=_levels(pins), progress=step, **options)
     with board:
         if ms is None and not pty and not has_terminal():
             raise BadInput("without a terminal to draw on, run needs --ms or --pty")

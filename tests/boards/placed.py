@@ -6,8 +6,7 @@ from itertools import count
 from random import Random
 
 from igroteka.boards.catalogue import find_board
-from igroteka.boards.toolchain.cache import cached, digest
-from igroteka.boards.toolchain.tools import quietly, run_tool, scratch_folder, tool_version
+from igroteka.boards.toolchain.tools import run_cached
 
 CLOCK_PINS = {"icestick": "21", "hx8k-breakout": "J3", "icebreaker": "35"}
 # On all four edges of the chip, where it has them.
@@ -75,15 +74,7 @@ class Layout:
             "top.pcf": "".join(f"set_io {pin} {pin}\n" for pin in self.ports),
         }
         options = "--json top.json --pcf top.pcf --asc top.asc --no-tmdriv --timing-allow-fail"
-
-        def place():
-            with scratch_folder(files) as folder:
-                run_tool(["nextpnr-ice40", *chip, *options.split()], folder, quietly, "Placing")
-                return {"top.asc": (folder / "top.asc").read_bytes()}
-
-        return cached(digest([*files.values(), *chip, options, tool_version("nextpnr-ice40")]), place)[
-            "top.asc"
-        ].decode()
+        return run_cached(["nextpnr-ice40", *chip, *options.split()], files, "top.asc").decode()
 
 
 def random_layout(board, seed):

@@ -8,8 +8,9 @@ from igroteka.boards.toolchain.pcf import PinChoice, read_pcf
 from igroteka.boards.toolchain.project import open_project
 from igroteka.hdl.errors import BadInput, Failure
 from igroteka.sim import VirtualBoard
+from tests.boards.command import call
 from tests.boards.test_flash import stand_in
-from tests.support import assert_refused, built, igroteka
+from tests.support import assert_refused, built
 
 ICESTICK = BOARDS["icestick"]
 PINS = "set_io clk 21\nset_io led 99\nset_io rx 9\n"
@@ -257,6 +258,40 @@ def test_a_file_with_a_byte_order_mark_keeps_its_neighbours_and_its_lines():
         VirtualBoard("rtl/top.v")
 
 
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_included_files_and_tables_may_have_byte_order_marks(newline):
+    """The two headers include each other, and the table's mark stands before a comment."""
+    files = {
+        "rtl/top.v": """`include "inc/first.vh"
+            module top(input clk, output led); reg [3:0] words [0:1]; initial $readmemh("words.hex", words);
+            assign led = words[1] == `WORD;
+            endmodule""",
+        "rtl/inc/first.vh": '\ufeff`ifndef FIRST\n`define FIRST\n`include "second.vh"\n`endif',
+        "rtl/inc/second.vh": '\ufeff`include "../inc/first.vh"\n`define WORD 9\n',
+        "rtl/words.hex": "\ufeff// A B C\n0 9\n",
+    }
+    Path("rtl/inc").mkdir(parents=True)
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8", newline=newline)
+    assert VirtualBoard("rtl/top.v", top="top")["led"] == 1
+    Path("rtl/inc/second.vh").write_text("\ufeff`define WORD 9\nmodule ;", encoding="utf-8")
+    with pytest.raises(BadInput, match=r"^rtl/inc/second\.vh:2: syntax error"):
+        VirtualBoard("rtl/top.v")
+
+
+def test_a_table_in_utf_16_is_refused():
+    Path("words.hex").write_text("0 9\n", encoding="utf-16")
+    source = BLINKY.replace("reg", 'reg [3:0] words [0:1]; initial $readmemh("words.hex", words); reg')
+    with pytest.raises(BadInput, match=r"^words\.hex is not UTF-8"):
+        verilog(source).check()
+
+
+def test_a_missing_include_is_placed():
+    Path("first.vh").write_text('// `include "second.vh"\n/* `include "second.vh"\n*/\n`include "second.vh"\n')
+    with pytest.raises(BadInput, match=r"^first\.vh:4: there is no file second\.vh to include"):
+        verilog('`include "first.vh"\n' + BLINKY).check()
+
+
 def test_an_included_module_that_is_left_over_is_not_the_top():
     source = '`include "blinky.v"\nmodule top(input rx, output led); assign led = rx; endmodule'
     assert verilog(source).netlist()["ports"].keys() == {"rx", "led"}
@@ -333,12 +368,12 @@ def test_an_amaranth_design_takes_its_settings_as_arguments():
 
 def test_the_command_builds_beside_the_source_and_a_mistake_leaves_that_build():
     Path("blinky.v").rename("top.v")
-    done = igroteka("build", "top.v", "--set", "BIT=2", "--out", ".")
+    done = call("build", "top.v", "--set", "BIT=2", "--out", ".")
     assert "Wrote top.bin and report.json" in done.stdout, done.stderr
     assert json.loads(Path("report.json").read_text())["clock_mhz"] == 12
     assert Path("top.v").read_text() == BLINKY
     Path("top.v").write_text("module")
-    assert_refused(igroteka("build", "top.v", "--out", "."), 2, "top.v:1: syntax error")
+    assert_refused(call("build", "top.v", "--out", "."), 2, "top.v:1: syntax error")
     with VirtualBoard("top.bin", pcf=Path("pins.pcf")) as board:
         board.step(64)
         assert board.edges("led") == 16
@@ -349,8 +384,8 @@ def test_only_a_sound_bitstream_for_the_board_is_flashed(tmp_path):
     good = built("knight").bitstream
     Path("good.bin").write_bytes(good)
     Path("bad.bin").write_bytes(good[:5000] + bytes([good[5000] ^ 1]) + good[5001:])
-    assert_refused(igroteka("flash", "bad.bin", env=programmer), 2, "bad.bin", "damaged")
-    assert_refused(igroteka("flash", "good.bin", "--board", "icebreaker", env=programmer), 2, "iCE40HX1K")
+    assert_refused(call("flash", "bad.bin", env=programmer), 2, "bad.bin", "damaged")
+    assert_refused(call("flash", "good.bin", "--board", "icebreaker", env=programmer), 2, "iCE40HX1K")
     assert not Path("flash").exists()
-    assert igroteka("flash", "good.bin", env=programmer).stdout.endswith("Flashed.\n")
+    assert call("flash", "good.bin", env=programmer).stdout.endswith("Flashed.\n")
     assert Path("flash").read_bytes() == good

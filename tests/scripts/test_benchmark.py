@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from igroteka.boards.toolchain.reading import VerilogSources
+from igroteka.boards.toolchain.reading import VerilogSources, elaborate
 from igroteka.boards.toolchain.synthesis import synthesise_verilog
 from igroteka.hdl.errors import BadInput
 from igroteka.scripts.benchmark.designs import designs
-from igroteka.scripts.benchmark.entrants import TEXT, Entrant
 from igroteka.scripts.benchmark.folder import SAMPLES, read_folder
 from igroteka.scripts.benchmark.pins import Harness, Place
 from igroteka.scripts.benchmark.race import LAP, Disagreement, race
-from igroteka.scripts.benchmark.verilator import VerilatedChip
+from igroteka.scripts.benchmark.subjects import TEXT, Subject
+from igroteka.scripts.benchmark.verilator import VerilatedChip, VerilatedSource
 from igroteka.sim.engines.pins import PinChip
 
 PRIMES = [number for number in range(2, 256) if all(number % divisor for divisor in range(2, number))]
@@ -30,7 +30,7 @@ def write_design(folder, verilog, **fields):
 
 def test_the_cpu_shows_the_primes_again_and_again():
     (design,) = read_folder(SAMPLES, ["cpu"])
-    chip = PinChip(Entrant(design).read_netlist())
+    chip = PinChip(Subject(design).read_netlist())
     assert chip.outputs == [f"leds[{bit}]" for bit in range(8)]
     shown = chip.run(30_000)[:, 2].tolist()
     assert shown[: 2 * len(PRIMES)] == 2 * PRIMES
@@ -68,10 +68,10 @@ def test_the_comparison_fails_when_a_pin_differs(ours, message):
 
 def test_serial_traffic_runs_on_from_lap_to_lap(tmp_path):
     write_design(tmp_path, "module top(input clk, rx, output tx); assign tx = rx; endmodule", rx="rx", baud=1_000_000)
-    entrant = Entrant(*read_folder(tmp_path))
+    subject = Subject(*read_folder(tmp_path))
     line = np.zeros(2400, int)
     for start in range(0, 2400, 100):
-        for cycle, pin, level in entrant.traffic(start, 100):
+        for cycle, pin, level in subject.traffic(start, 100):
             if pin == "rx":
                 line[start + cycle :] = level
     received, cycle = [], 0
@@ -83,7 +83,8 @@ def test_serial_traffic_runs_on_from_lap_to_lap(tmp_path):
     assert bytes(received) == TEXT
 
 
-def test_the_oracle_heeds_the_clock_enable_of_a_pin():
+@pytest.mark.parametrize("form", ["netlist", "source"])
+def test_the_oracle_heeds_the_clock_enable_of_a_pin(form, tmp_path):
     verilog = """
         module top(input clk, enable, data, output gated, free);
             SB_IO #(.PIN_TYPE(6'b010101)) a(
@@ -92,7 +93,12 @@ def test_the_oracle_heeds_the_clock_enable_of_a_pin():
             SB_IO #(.PIN_TYPE(6'b010101)) b(.PACKAGE_PIN(free), .OUTPUT_CLK(clk), .D_OUT_0(data));
         endmodule
     """
-    chip = VerilatedChip(verilog, "clk", ["enable", "data"], ["gated", "free"])
+    pins = "clk", ["enable", "data"], ["gated", "free"]
+    if form == "netlist":
+        chip = VerilatedChip(verilog, *pins)
+    else:
+        (tmp_path / "top.v").write_text(verilog)
+        chip = VerilatedSource(VerilogSources(tmp_path, [Path("top.v")], "top"), *pins, rising_only=False)
     log = chip.run(10, [(2, 0, 0b10), (4, 0, 0b11), (6, 0, 0b00)])
     assert log.tolist() == [[2, 0, 0b10], [4, 0, 0b11], [6, 0, 0b01]]
 
@@ -119,13 +125,13 @@ def test_synthesis_keeps_an_input_on_a_pad_and_follows_its_includes(tmp_path):
     sources = VerilogSources(tmp_path, [Path("top.v")], "top")
     for width in (2, 3):
         (tmp_path / "the width.vh").write_text(f"`define WIDTH {width}\n")
-        module = json.loads(synthesise_verilog(sources))["modules"]["top"]
+        module = synthesise_verilog(elaborate(sources))
         assert len(module["ports"]["copies"]["bits"]) == width
     (pad,) = (cell["connections"]["PACKAGE_PIN"] for cell in module["cells"].values() if cell["type"] == "SB_IO")
     assert module["ports"]["pad"] == {"direction": "input", "bits": pad}
     assert isinstance(pad[0], int)
     with pytest.raises(BadInput, match="not a Verilog name"):
-        synthesise_verilog(replace(sources, top="top; stat"))
+        elaborate(replace(sources, top="top; stat"))
 
 
 @pytest.mark.sweep
@@ -137,9 +143,9 @@ def test_a_ring_oscillator_has_a_stand_in_under_verilator(tmp_path):
         endmodule
     """
     write_design(tmp_path, verilog)
-    entrant = Entrant(*read_folder(tmp_path))
-    assert entrant.rings == {"ring"}
-    for rival in entrant.verilated_source(), entrant.verilated_netlist():
+    subject = Subject(*read_folder(tmp_path))
+    assert subject.rings == {"ring"}
+    for rival in subject.verilated_source(), subject.verilated_netlist():
         toggles = rival.toggles(rival.simulator.run(10, []))
         assert (len(toggles["slow"]), len(toggles["noise"])) == (10, 0)
 

@@ -18,6 +18,8 @@ ERRORS = {-1: "too many output changes for one run", -2: GAVE_UP}
 
 
 class Model:
+    """Drives `harness.cpp`, which says what its numbers mean."""
+
     def __init__(self, library: ctypes.CDLL, inputs: Sequence[str], outputs: Sequence[str]) -> None:
         self.inputs, self.outputs = list(inputs), list(outputs)
         self._library = library
@@ -26,10 +28,11 @@ class Model:
         if not self._chip:
             raise Failure(GAVE_UP)
         self._log = np.empty(3 * LOG_SIZE, np.uint32)
-        self._seen = (ctypes.c_uint32 * (len(outputs) // WORD + 1))()
+        self._seen = (ctypes.c_uint32 * (len(outputs) // WORD + 1))()  # The outputs as last logged.
 
     def run(self, cycles: int, stimulus: Iterable[Event] = ()) -> Log:
-        events = np.array([*stimulus, (cycles, 0, 0)], np.uint32).tobytes()
+        sentinel = (cycles, 0, 0)  # An event that never comes.
+        events = np.array([*stimulus, sentinel], np.uint32).tobytes()
         logged = self._library.run(self._chip, cycles, events, self._log.ctypes, self._seen)
         if logged < 0:
             raise Failure(ERRORS[logged])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
 
-from ....sim.compiler.ice40 import YosysModule
+from ....boards.yosys_json import YosysModule
 
 STAND_IN = "RING_LUT4"
 
@@ -22,7 +22,8 @@ def find_rings(module: YosysModule) -> set[str]:
         try:
             TopologicalSorter({name: read for name, read in reads.items() if name not in found}).prepare()
         except CycleError as error:
-            found.update(error.args[1])
+            _message, loop = error.args
+            found.update(loop)
         else:
             return found
 
@@ -37,5 +38,6 @@ def netlist_without_rings(module: YosysModule) -> YosysModule:
 def source_without_rings(verilog: str, rings: Collection[str]) -> str:
     """`rings` has names from the netlist, such as `random.buffers[0]`."""
     for instance in {name.rpartition(".")[2].partition("[")[0] for name in rings}:
+        # The cell's name, where any parameters and then the instance's name follow it.
         verilog = re.sub(rf"\bSB_LUT4(?=\s*(#[^;]*\)\s*)?\b{re.escape(instance)}\s*[\[(])", STAND_IN, verilog)
     return verilog

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
-from ....boards.toolchain.cache import Files, cached, digest
-from ....boards.toolchain.reading import VerilogSources, verilog_literal
-from ....boards.toolchain.tools import quietly, run_tool, scratch_folder, tool_version
+from ....boards.toolchain.parameters import parameter_list
+from ....boards.toolchain.reading import VerilogSources
+from ....boards.toolchain.tools import run_cached
 from ....sim.engines.pins import WORD
 from .build import read_resource, run_command
 from .rings import source_without_rings
@@ -46,12 +46,18 @@ def bench(instance: str, clock: str | None, inputs: Sequence[str], outputs: Sequ
     for pin, wire in wires.items():
         ports[pin.partition("[")[0]].append(wire)
     connections = ", ".join(f".\\{port} ({_concatenate(bits)})" for port, bits in ports.items())
-    top_in, top_out = (len(pins) // WORD * WORD + WORD - 1 for pins in (inputs, outputs))
-    lines = [f"module bench(input wire bench_clock, input wire [{top_in}:0] in, output wire [{top_out}:0] out);"]
+    vectors = f"input wire {_words(inputs)} in, output wire {_words(outputs)} out"
+    lines = [f"module bench(input wire bench_clock, {vectors});"]
     lines += [f"wire {wires[pin]};" for pin in outputs]
     lines.append(f"assign out = {_concatenate([wires[pin] for pin in outputs])};")
     lines.append(f"{instance} top({connections});")
     return "\n".join([*lines, "endmodule\n"])
+
+
+def _words(pins: Sequence[str]) -> str:
+    """The range of a vector of whole words that holds these pins, and has a word even if there are none."""
+    width = (len(pins) // WORD + 1) * WORD
+    return f"[{width - 1}:0]"
 
 
 def _concatenate(bits: Sequence[str]) -> str:
@@ -71,13 +77,7 @@ def flatten(
         "floating.v": FLOATING,
         "flatten.ys": FLATTEN,
     }
-
-    def run() -> Files:
-        with scratch_folder(texts) as folder:
-            run_tool(["yosys", "-q", "-l", "log", "flatten.ys"], folder, quietly, "Flattening")
-            return {"flat.v": (folder / "flat.v").read_bytes()}
-
-    return cached(digest([*texts.values(), tool_version("yosys")]), run)["flat.v"].decode()
+    return run_cached(["yosys", "-q", "-l", "log", "flatten.ys"], texts, "flat.v").decode()
 
 
 def is_rising_only(flat: str) -> bool:
@@ -92,13 +92,12 @@ def source_files(
     paths = [sources.folder / file for file in sources.files]
     includes = [f"-I{file.parent}" for file in paths]
     design = run_command(["verilator", "-E", "-P", *defines, *includes, *map(str, paths)], sources.folder)
-    settings = ", ".join(f".{name}({verilog_literal(value)})" for name, value in sources.parameters.items())
     # Verilator has no default values for ports, but it can pull them up.
     cells = re.sub(r"input\s+(\w+) `ICE40_DEFAULT_ASSIGNMENT_1", r"input tri1 \1", cell_models())
     return {
         "cells.v": f"`define NO_ICE40_DEFAULT_ASSIGNMENTS\n{cells}",
         "design.v": MODULE.sub(lambda module: _make_standard(module[0]), source_without_rings(design, rings)),
-        "bench.v": bench(f"{sources.top} #({settings})", clock, inputs, outputs),
+        "bench.v": bench(f"{sources.top} {parameter_list(sources.parameters)}", clock, inputs, outputs),
     }
 
 

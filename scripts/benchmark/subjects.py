@@ -1,6 +1,5 @@
 """A design from a folder, in each form that both our compiler and Verilator can run."""
 
-import json
 from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import replace
@@ -10,10 +9,12 @@ from typing import NamedTuple
 from ...boards.bitstream import read_bitstream
 from ...boards.toolchain.pcf import read_pcf
 from ...boards.toolchain.project import VerilogProject
+from ...boards.toolchain.reading import elaborate
 from ...boards.toolchain.synthesis import synthesise_verilog
 from ...boards.toolchain.tools import scratch_folder
+from ...boards.yosys_json import YosysModule, read_top, write_top
 from ...hdl.errors import BadInput, suggest
-from ...sim.compiler.ice40 import YosysModule, read_cells
+from ...sim.compiler.ice40 import read_cells
 from ...sim.compiler.netlist import Netlist
 from ...sim.compiler.source import read_verilog
 from .folder import Description
@@ -24,14 +25,20 @@ from .verilator.verilog import flatten, is_rising_only
 
 TEXT = b"2 3 + .\r"  # An echo takes any bytes, and a Forth can work on these.
 FRAME = 20  # Bit times from one byte to the next: the line is busy half of the time.
+START_BIT = FRAME - 10  # Its place in a frame.
 
 
-class Entrant:
+class Subject:
+    """A design as Verilog, and as the netlist that Yosys makes of it."""
+
     def __init__(self, design: Description) -> None:
         self._design = design
-        self._levels = {**design.hold, **({design.rx: 1} if design.rx else {})}
-        self.rings = find_rings(self._module())
-        self.pins = read_pins(self._module(), design.clock, self._levels)
+        self._levels = dict(design.hold)
+        if design.rx:
+            self._levels[design.rx] = 1  # Idle.
+        module = self._module()
+        self.rings = find_rings(module)
+        self.pins = read_pins(module, design.clock, self._levels)
         known = [pin for pins in self.pins.ports.values() for pin in pins]
         for pin in [*design.oscillators, *self._levels]:
             if pin not in known:
@@ -53,12 +60,12 @@ class Entrant:
         return changes
 
     @cached_property
-    def _json(self) -> bytes:
-        return synthesise_verilog(self._design.sources)
+    def _synthesised(self) -> bytes:
+        return write_top(synthesise_verilog(elaborate(self._design.sources)))
 
     def _module(self) -> YosysModule:
-        module: YosysModule = json.loads(self._json)["modules"][self._design.sources.top]
-        return module
+        """Read from its file each time, since that is part of the start that is timed."""
+        return read_top(self._synthesised)
 
     def read_source(self) -> Netlist:
         sources = self._design.sources
@@ -77,23 +84,20 @@ class Entrant:
 
     def verilated_source(self) -> Harness:
         design, pins = self._design, self.pins
-        rising_only = is_rising_only(
-            flatten(netlist_without_rings(self._module()), design.clock, pins.inputs, pins.outputs)
-        )
+        flat = flatten(netlist_without_rings(self._module()), design.clock, pins.inputs, pins.outputs)
+        rising_only = is_rising_only(flat)
         chip = VerilatedSource(
             design.sources, design.clock, pins.inputs, pins.outputs, rising_only=rising_only, rings=self.rings
         )
         return Harness(chip, packed(pins.inputs), packed(pins.outputs))
 
     def verilated_netlist(self) -> Harness:
-        pins = self.pins
-        chip = VerilatedChip(
-            netlist_without_rings(self._module()), self._design.clock, pins.inputs, pins.outputs, fast=True
-        )
+        module, pins = netlist_without_rings(self._module()), self.pins
+        chip = VerilatedChip(module, self._design.clock, pins.inputs, pins.outputs, fast=True)
         return Harness(chip, packed(pins.inputs), packed(pins.outputs))
 
 
-class BitstreamEntrant(Entrant):
+class BitstreamSubject(Subject):
     """Its netlist is read from the folder's top.bin, or else from a build. Its pins go by their package's names."""
 
     def __init__(self, design: Description) -> None:
@@ -125,23 +129,26 @@ class BitstreamEntrant(Entrant):
 
 
 class Form(NamedTuple):
-    entrant: type[Entrant]
-    read: Callable[[Entrant], Netlist]  # By our front end.
-    rival: Callable[[Entrant], Harness]
+    subject: type[Subject]
+    read: Callable[[Subject], Netlist]  # By our front end.
+    rival: Callable[[Subject], Harness]
 
 
 # Each has its group of columns in the table.
 FORMS = {
-    "source": Form(Entrant, Entrant.read_source, Entrant.verilated_source),
-    "netlist": Form(Entrant, Entrant.read_netlist, Entrant.verilated_netlist),
-    "bitstream": Form(BitstreamEntrant, Entrant.read_netlist, Entrant.verilated_netlist),
+    "source": Form(Subject, Subject.read_source, Subject.verilated_source),
+    "netlist": Form(Subject, Subject.read_netlist, Subject.verilated_netlist),
+    "bitstream": Form(BitstreamSubject, Subject.read_netlist, Subject.verilated_netlist),
 }
 
 
 def serial_level(bit: int) -> int:
     """The line in bit time number `bit`. A frame is idle, then has a start bit, a byte and a stop bit."""
     frame, place = divmod(bit, FRAME)
-    data_bit = place - (FRAME - 9)
-    if data_bit == -1:
+    byte = TEXT[frame % len(TEXT)]
+    if place == START_BIT:
         return 0
-    return TEXT[frame % len(TEXT)] >> data_bit & 1 if 0 <= data_bit < 8 else 1
+    data_bit = place - START_BIT - 1
+    if 0 <= data_bit < 8:
+        return (byte >> data_bit) & 1
+    return 1
