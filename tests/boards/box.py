@@ -1,24 +1,35 @@
 """A box of lamps and bouncing switches, wired by reading the sheet's pin table."""
 
 import random
+from typing import NamedTuple
 
 from igroteka.sim.engines.pins import PinLine
 
-STEP = 400  # Cycles: well inside half a period of the shift registers' clock.
+CYCLES_PER_MS = 12_000
+# Cycles from one look at the pins to the next. The first is well inside half a period of the shift registers' clock.
+SHIFT_STEP, DIRECT_STEP = 400, 3000
+STAGES = "ABCDEFGH"
+
+
+class Row(NamedTuple):
+    part: str  # A header or a chip.
+    pin: str
+    package: str  # The FPGA's pin, if it is on a header.
+    kind: str
+    label: str
 
 
 def pin_table(sheet):
-    """Rows of (header or chip, pin, FPGA pin, kind, label)."""
-    lines = sheet.decode().partition("## Pins")[2].partition("## Parts")[0].strip().splitlines()[2:]
-    return [tuple(cell.strip() for cell in line.split("|")[1:-1]) for line in lines]
+    table = sheet.decode().partition("## Pins")[2].partition("## Parts")[0]
+    _heading, _rule, *lines = table.strip().splitlines()
+    return [Row(*(cell.strip() for cell in line.split("|")[1:-1])) for line in lines]
 
 
 def package_pins(rows):
     """Those that the FPGA reads, and those that it drives."""
-    inputs = [
-        package for _, _, package, kind, label in rows if package and (kind == "contact" or label == "switch data")
-    ]
-    return inputs, [row[2] for row in rows if row[2] and row[2] not in inputs]
+    on_headers = [row for row in rows if row.package]
+    inputs = [row.package for row in on_headers if row.kind == "contact" or row.label == "switch data"]
+    return inputs, [row.package for row in on_headers if row.package not in inputs]
 
 
 class Box:
@@ -26,58 +37,35 @@ class Box:
 
     def __init__(self, chip, rows, names):
         self.chip, self.rows, self.names = chip, rows, names
-        self.line = PinLine(chip, names["rx"], names["tx"], 12_000_000, 115_200)
-        self.closed, self.outputs, self.chance = set(), 0, random.Random(0)
-        self.nets = {label: package for _, _, package, kind, label in rows if package and kind == "wire"}
+        self.line = PinLine(chip, names["rx"], names["tx"], 1000 * CYCLES_PER_MS, 115_200)
+        self.closed = set()  # The contacts' labels.
+        self.outputs = 0  # The FPGA's, as bits.
+        self._bounces = random.Random(0)
         # The shift registers, as their data sheets have them: by chip, stage A first.
-        self.stages = {title: [0] * 8 for title, *_ in rows if title.startswith("74")}
-        self.latched = dict(self.stages)
+        self._stages = {row.part: [0] * 8 for row in rows if row.part.startswith("74")}
+        self._latched = dict(self._stages)
 
-    def level(self, package):
-        return self.outputs >> self.chip.outputs.index(self.names[package]) & 1
-
-    def net_at(self, title, pin):
-        return next(label for on, name, _, _, label in self.rows if on == title and name.split()[-1] == pin)
-
-    def net(self, name):
-        for title, pin, _, _, label in self.rows:
-            if label == name and pin.startswith("9 "):
-                return self.stages[title][7]
-        return self.level(self.nets[name]) if name in self.nets else int(name not in self.closed and name != "GND")
+        inputs, outputs = package_pins(rows)
+        self._input_nets = {names[row.package]: row.label for row in rows if row.package in inputs}
+        self._output_nets = {row.label: row.package for row in rows if row.package in outputs and row.kind == "wire"}
+        self._serial_outputs = {row.label: row.part for row in rows if row.pin.startswith("9 ")}
+        self._net_at = {(row.part, row.pin.split()[-1]): row.label for row in rows}
 
     def lit(self):
-        lamps = [row for row in self.rows if row[3] == "lamp"]
-        return {
-            label
-            for title, pin, package, _, label in lamps
-            if (self.level(package) if package else self.latched[title]["ABCDEFGH".index(pin[-1])])
-        }
+        return {row.label for row in self.rows if row.kind == "lamp" and self._is_lit(row)}
 
     def wait(self, ms):
-        step = STEP if self.stages else 3000
-        for _ in range(round(ms * 12_000 / step)):
-            inputs = {package: self.net(label) for _, _, package, kind, label in self.rows if kind == "contact"}
-            inputs |= {self.nets["switch data"]: self.net("switch data")} if self.stages else {}
-            levels = sum(level << self.chip.inputs.index(self.names[pin]) for pin, level in {**inputs, "rx": 1}.items())
-            for _, _, value in self.chip.run(step, [(0, 0, levels)]).tolist():
-                self.change(value)
-
-    def change(self, outputs):
-        before = {name: self.net(name) for name in ("clock", "latch") if self.stages}
-        serial = {title: self.net(self.net_at(title, "SER")) for title in self.stages}
-        self.outputs = outputs
-        for title, stages in self.stages.items():
-            clock = self.net_at(title, "CLK" if "165" in title else "SRCLK")
-            if "165" in title and not self.net(self.net_at(title, "SH/LD")):
-                self.stages[title] = [self.net(self.net_at(title, pin)) for pin in "ABCDEFGH"]
-            elif self.net(clock) > before[clock]:
-                self.stages[title] = [serial[title], *stages[:7]]
-            if "595" in title and self.net(latch := self.net_at(title, "RCLK")) > before[latch]:
-                self.latched[title] = stages
+        step = SHIFT_STEP if self._stages else DIRECT_STEP
+        for _ in range(round(ms * CYCLES_PER_MS / step)):
+            levels = 1 << self.chip.inputs.index(self.names["rx"])
+            for name, net in self._input_nets.items():
+                levels |= self._net(net) << self.chip.inputs.index(name)
+            for _, _, outputs in self.chip.run(step, [(0, 0, levels)]).tolist():
+                self._change(outputs)
 
     def move(self, contact, *, closed):
         """It bounces for 10 ms, and then things settle."""
-        for level in [*self.chance.choices([True, False], k=20), closed]:
+        for level in [*self._bounces.choices([True, False], k=20), closed]:
             self.closed = self.closed | {contact} if level else self.closed - {contact}
             self.wait(0.5)
         self.wait(45)
@@ -88,10 +76,49 @@ class Box:
 
     def screen(self, keys=b"\0"):
         """Typed with the contacts as they are. The shift registers stand still meanwhile, so only for direct wiring."""
-        for _, _, package, kind, label in self.rows:
-            if kind == "contact":
-                self.line.drive(self.names[package], self.net(label))
-        self.line.watch = lambda _start, _stimulus, events: [self.change(it) for it in events[-1:, 2].tolist()]
+
+        def follow(_start, _stimulus, events):
+            if len(events):
+                self._change(int(events[-1, 2]))
+
+        for name, net in self._input_nets.items():
+            self.line.drive(name, self._net(net))
+        self.line.watch = follow
         self.line.drain(300)
         self.line.write(keys)
         return self.line.drain(500)
+
+    def _is_lit(self, row):
+        if row.package:
+            return self._level(row.package)
+        return self._latched[row.part][STAGES.index(row.pin[-1])]
+
+    def _level(self, package):
+        return (self.outputs >> self.chip.outputs.index(self.names[package])) & 1
+
+    def _net(self, name):
+        if name in self._serial_outputs:
+            return self._stages[self._serial_outputs[name]][-1]
+        if name in self._output_nets:
+            return self._level(self._output_nets[name])
+        return int(name not in self.closed and name != "GND")  # All else is pulled up.
+
+    def _pin(self, part, pin):
+        return self._net(self._net_at[part, pin])
+
+    def _change(self, outputs):
+        before = {name: self._net(name) for name in self._output_nets}
+        serial = {part: self._pin(part, "SER") for part in self._stages}
+        self.outputs = outputs
+
+        def has_risen(part, pin):
+            return self._pin(part, pin) > before[self._net_at[part, pin]]
+
+        for part, stages in self._stages.items():
+            is_165 = "165" in part
+            if is_165 and not self._pin(part, "SH/LD"):
+                self._stages[part] = [self._pin(part, stage) for stage in STAGES]
+            elif has_risen(part, "CLK" if is_165 else "SRCLK"):
+                self._stages[part] = [serial[part], *stages[:-1]]
+            if not is_165 and has_risen(part, "RCLK"):
+                self._latched[part] = stages

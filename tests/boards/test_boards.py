@@ -22,7 +22,7 @@ EVERY = [*product(CATALOGUE, BOARDS, ["none"]), *product(CATALOGUE, ["icestick"]
 
 @pytest.mark.parametrize(
     ("machine", "board", "wiring"),
-    [*product(["door"], BOARDS, ["shift"]), *(pytest.param(*it, marks=pytest.mark.sweep) for it in EVERY)],
+    [*product(["door"], BOARDS, ["shift"]), *(pytest.param(*case, marks=pytest.mark.sweep) for case in EVERY)],
 )
 def test_it_builds_and_meets_timing(machine, board, wiring):
     if not find_spec(EXTRAS[extra := BOARDS[board].family.extra]) and not os.environ.get("CI"):

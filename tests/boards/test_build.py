@@ -9,6 +9,7 @@ import pytest
 from igroteka.boards.toolchain.cache import cached
 from igroteka.boards.toolchain.output import OutputFolder
 from igroteka.hdl.errors import Failure
+from tests.boards.command import call
 from tests.scripts.test_files import full_disk, snapshot
 from tests.support import IGROTEKA, ROOT, assert_refused, built, igroteka
 
@@ -45,7 +46,7 @@ class TooSlow(TooBig):
 
 def test_a_build_writes_its_files_and_a_repeat_comes_from_the_cache(tmp_path):
     out = tmp_path / "моя плата"
-    assert igroteka("build", "knight", "--out", out).returncode == 0
+    assert call("build", "knight", "--out", out).returncode == 0
     assert "from the cache" in igroteka("build", "knight", "--out", out).stdout
     assert {path.name for path in out.iterdir()} == {"top.bin", "top.v", "top.pcf", "report.json"}
     assert (out / "top.bin").read_bytes() == built("knight").bitstream
@@ -56,7 +57,7 @@ def test_a_build_writes_its_files_and_a_repeat_comes_from_the_cache(tmp_path):
         12,
         115200,
     ]
-    igroteka("build", "stepper", "--out", out)
+    call("build", "stepper", "--out", out)
     assert (out / "top.bin").read_bytes() == built("stepper").bitstream != built("knight").bitstream
 
 
@@ -70,7 +71,7 @@ def test_a_build_writes_its_files_and_a_repeat_comes_from_the_cache(tmp_path):
 )
 def test_a_failure_leaves_no_bitstream(tmp_path, machine, status, words):
     (tmp_path / "hopeless.py").write_text(HOPELESS)
-    igroteka("build", "knight", cwd=tmp_path)
+    OutputFolder(tmp_path / "build").publish(built("knight"))
     assert (tmp_path / "build/top.bin").exists()
     assert_refused(igroteka("build", machine, cwd=tmp_path), status, *words)
     assert not list((tmp_path / "build").iterdir())
@@ -80,7 +81,7 @@ def test_a_wrong_call_leaves_the_last_build(tmp_path):
     OutputFolder(tmp_path / "build").publish(built("knight"))
     shutil.copy(ROOT / "hdl/machines/ghosts/maze.txt", tmp_path / "build/wiring.md")
     before = snapshot(tmp_path)
-    for call in [
+    for words in [
         "knigt",
         "knight --board icestik",
         "knight --wiring drect",
@@ -89,8 +90,8 @@ def test_a_wrong_call_leaves_the_last_build(tmp_path):
         "knight --out build/top.bin/under",
         "ghosts --set maze=build/wiring.md",
     ]:
-        assert_refused(igroteka("build", *call.split(), cwd=tmp_path), 2)
-        assert snapshot(tmp_path) == before, call
+        assert_refused(igroteka("build", *words.split(), cwd=tmp_path), 2)
+        assert snapshot(tmp_path) == before, words
 
 
 def test_an_edited_report_is_kept(tmp_path):
@@ -114,9 +115,9 @@ def test_a_users_files_in_the_folder_survive(tmp_path):
     mine = {name: f"my {name}" for name in ["top.v", "top.v.bak", "top.bin", "report.json", "notes.txt"]}
     for name, text in mine.items():
         (tmp_path / name).write_text(text)
-    assert "top.v.bak1" in igroteka("build", "knight", "--out", tmp_path).stdout
+    assert "top.v.bak1" in call("build", "knight", "--out", tmp_path).stdout
     (tmp_path / "top.pcf").write_text("my edit")
-    igroteka("build", "knight", "--out", tmp_path)
+    call("build", "knight", "--out", tmp_path)
     contents = {path.read_bytes() for path in tmp_path.iterdir()}
     assert contents >= {text.encode() for text in [*mine.values(), "my edit"]}
 
@@ -128,7 +129,7 @@ def test_a_damaged_cache_entry_is_never_served(tmp_path, monkeypatch):
     cached("key", lambda: files)
     assert cached("key", dict) == files
     good = (tmp_path / "key.zip").read_bytes()
-    flipped = [good[:at] + bytes([good[at] ^ 0x55]) + good[at + 1 :] for at in range(len(good))]
+    flipped = [good[:place] + bytes([byte ^ 0x55]) + good[place + 1 :] for place, byte in enumerate(good)]
     for damaged in [b"", good[:50], (tmp_path / "other.zip").read_bytes(), *flipped]:
         (tmp_path / "key.zip").write_bytes(damaged)
         assert cached("key", lambda: files) == files
@@ -144,7 +145,7 @@ def start_build(machine, folder):
 
 @pytest.mark.parametrize("number", ["SIGTERM", "SIGKILL"])
 def test_an_interrupted_build_leaves_no_bitstream_and_spoils_no_cache(tmp_path, number):
-    igroteka("build", "knight", cwd=tmp_path)
+    OutputFolder(tmp_path / "build").publish(built("knight"))
     with start_build("coin", tmp_path) as process:
         next(line for line in process.stdout if "Placing" in line)
         os.killpg(process.pid, getattr(signal, number))
@@ -161,5 +162,6 @@ def test_builds_at_once_leave_one_whole_result(tmp_path):
             process.communicate()
         assert process.returncode == 0
     report = json.loads((tmp_path / "build/report.json").read_text())
-    (winner,) = (it for it in map(built, ["coin", "door"]) if it.report["logic_cells"] == report["logic_cells"])
-    assert {it.name: it.read_bytes() for it in (tmp_path / "build").glob("top.*")} == winner.files
+    by_size = {built(name).report["logic_cells"]: built(name) for name in ("coin", "door")}
+    winner = by_size[report["logic_cells"]]
+    assert {path.name: path.read_bytes() for path in (tmp_path / "build").glob("top.*")} == winner.files

@@ -16,6 +16,7 @@ from igroteka.hdl.machines import CATALOGUE
 from igroteka.hdl.panel import Button, Grid, Keypad, Lamp, Machine, Number, Panel, State, Toggle
 from igroteka.hdl.panel.controls import as_typed
 from igroteka.sim import Bench
+from tests.boards.command import call
 from tests.sim.compiler.test_source_amaranth import WithCore
 from tests.support import ROOT, assert_refused, igroteka, needs
 
@@ -243,7 +244,7 @@ def test_a_page_takes_no_name(tmp_path):
 
 
 def test_the_example_testbench_plays_beside_a_second_export(tmp_path):
-    assert igroteka("export", "bachet", "bachet.v", "--name", "bachet", cwd=tmp_path).returncode == 0
+    assert call("export", "bachet", "bachet.v", "--name", "bachet", cwd=tmp_path).returncode == 0
     (tmp_path / "other.v").write_text(to_verilog(load("bachet"), name="other"))
     with Bench(load("bachet")) as bench:
         expected = []

@@ -12,7 +12,8 @@ from igroteka.boards.usb.devices import console_port
 from igroteka.boards.usb.doctor import examine
 from igroteka.boards.usb.flash import Programmer
 from igroteka.hdl.errors import Failure
-from tests.support import assert_refused, built, igroteka
+from tests.boards.command import call
+from tests.support import assert_refused, built
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programmers are shell scripts")
 
@@ -96,13 +97,13 @@ def problems(board=ICESTICK, chosen=None):
 @pytest.mark.parametrize(("name", "options"), [("iceprog", []), (LOADER, ["-b", "ice40_generic", "--verify"])])
 def test_the_programmer_gets_the_bitstream(tmp_path, name, options):
     body = f"assert sys.argv[1:-1] == {options}\nshutil.copy(sys.argv[-1], {str(tmp_path / 'flash')!r})"
-    done = igroteka("flash", "knight", env=stand_in(tmp_path, name, f"{body}\nprint({VERIFIED + STARTED!r})"))
+    done = call("flash", "knight", env=stand_in(tmp_path, name, f"{body}\nprint({VERIFIED + STARTED!r})"))
     assert done.returncode == 0 and "Flashed." in done.stdout, done.stderr
     assert (tmp_path / "flash").read_bytes() == built("knight").bitstream
 
 
 def test_the_command_fails_when_the_programmer_only_prints_its_failure(tmp_path):
-    done = igroteka("flash", "knight", env=stand_in(tmp_path, LOADER, f"print({DIFFERENT + STARTED!r})"))
+    done = call("flash", "knight", env=stand_in(tmp_path, LOADER, f"print({DIFFERENT + STARTED!r})"))
     assert_refused(done, 1, "not programmed", "Verification failed at 256")
     assert "Flashed" not in done.stdout
 

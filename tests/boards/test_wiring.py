@@ -9,6 +9,7 @@ import pytest
 
 from igroteka.boards.catalogue import BOARDS, find_board
 from igroteka.boards.toolchain.build import Design
+from igroteka.boards.toolchain.cache import cached, digest
 from igroteka.boards.toolchain.tools import scratch_folder
 from igroteka.boards.wiring.lamp_test import LampTest
 from igroteka.boards.wiring.pinmap import header_pins, pin_map
@@ -31,20 +32,24 @@ import icebox
 chip = icebox.iceconfig()
 chip.read_file("top.asc")
 for pin, *place in chip.pinloc_db("tq144"):
-    (x, y, z), = (it[3:] for it in chip.ieren_db() if list(it[:3]) == place)
-    (bits,) = (it[0] for it in chip.tile_db(x, y) if it[1:] == ["IoCtrl", f"REN_{z}"])
+    (x, y, z), = (entry[3:] for entry in chip.ieren_db() if list(entry[:3]) == place)
+    (bits,) = (entry[0] for entry in chip.tile_db(x, y) if entry[1:] == ["IoCtrl", f"REN_{z}"])
     if not icebox.tileconfig(chip.tile(x, y)).match(bits):  # The bit is active low.
         print(pin)
 """
 
 
 def pulled_up(bitstream):
+    """The pins, as IceStorm reads them."""
+    listing = cached(digest([PULLED_UP, bitstream]), lambda: {"pins": list_pull_ups(bitstream)})["pins"]
+    return set(listing.decode().split())
+
+
+def list_pull_ups(bitstream):
     with scratch_folder({"top.bin": bitstream}) as folder:
         subprocess.run(["iceunpack", "top.bin", "top.asc"], cwd=folder, check=True)
         environment = {"PYTHONPATH": str(Path(shutil.which("icebox_vlog")).resolve().parent)}
-        return set(
-            subprocess.check_output([sys.executable, "-c", PULLED_UP], cwd=folder, env=environment, text=True).split()
-        )
+        return subprocess.check_output([sys.executable, "-c", PULLED_UP], cwd=folder, env=environment)
 
 
 def emulated_box(name, wiring, *, lamp_test=False, board=ICESTICK):
@@ -67,12 +72,12 @@ def test_the_decoded_bitstream_plays_a_knight_game_as_the_sheet_wires_it(wiring)
     assert pulled_up(build.bitstream) & {*inputs, *outputs} == set(inputs)
 
     chip = decoded(build.bitstream, [9, *inputs], [8, 99, 98, 97, 96, 95, *outputs])
-    box = Box(chip, rows, {it: f"pin_{it}" for it in inputs + outputs} | {"rx": "pin_9", "tx": "pin_8"})
+    box = Box(chip, rows, {pin: f"pin_{pin}" for pin in inputs + outputs} | {"rx": "pin_9", "tx": "pin_8"})
     for square, answer in ("d2", "f6"), ("g3", "g7"), ("h4", "h8 and lost"):
         box.move(f"plug {square}", closed=True)
-        assert {it for it in box.lit() if it[0] != "p"} == {square}
+        assert {lamp for lamp in box.lit() if lamp[0] != "p"} == {square}
         box.press("button")
-        assert {it for it in box.lit() if it[0] != "p"} == {answer}
+        assert {lamp for lamp in box.lit() if lamp[0] != "p"} == {answer}
         box.move(f"plug {square}", closed=False)
     assert box.outputs >> 1 & 31 == 31  # The relays, on the board's LEDs.
 
@@ -91,7 +96,7 @@ def test_a_bouncing_button_counts_once_and_numbers_are_binary():
     box = emulated_box("number-guesser", "direct")
     for answer in ["yes", "no", "yes", "yes", "no", "no", "yes"]:
         box.press(answer)
-    assert sum(int(re.search(r"\d+", it)[0]) for it in box.lit() if it.startswith("guess")) == 77
+    assert sum(int(re.search(r"\d+", lamp)[0]) for lamp in box.lit() if lamp.startswith("guess")) == 77
 
 
 def test_a_keypad_and_a_grid_on_shift_registers():
@@ -136,7 +141,8 @@ def test_a_users_names_stay_text_on_the_sheet(tmp_path):
     (tmp_path / "x.relay").write_text("lamp <b>|&] + -")
     files = sheet("<i>", ICESTICK, pin_map(load(str(tmp_path / "x.relay")).panel, ICESTICK, "shift"))
     assert "<b>|&]" in "".join(ElementTree.fromstring(files["wiring.svg"]).itertext())
-    assert b"<" not in files["wiring.md"] and {len(row) for row in pin_table(files["wiring.md"])} == {5}
+    assert b"<" not in files["wiring.md"]
+    assert any("&#124;" in row.label for row in pin_table(files["wiring.md"]))  # A bare | would add a column.
 
 
 def test_the_icesugars_sheet_has_the_numbers_of_its_schematic():

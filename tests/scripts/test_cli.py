@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from igroteka.hdl.machines import CATALOGUE
+from tests.boards.command import call
 from tests.support import ROOT, assert_refused, igroteka, needs
 
 CROSSING = f"{ROOT}/examples/traffic_light.py:Crossing"
@@ -16,8 +17,8 @@ def test_list_and_info():
 
 
 def test_json_has_power_on_and_then_each_character():
-    states = json.loads(igroteka("play", "bachet", "--set", "objects=6", "--keys", "9x21", "--json").stdout)
-    assert [(it["left"], it["foul"], it["winner"]) for it in states] == [
+    states = json.loads(call("play", "bachet", "--set", "objects=6", "--keys", "9x21", "--json").stdout)
+    assert [(state["left"], state["foul"], state["winner"]) for state in states] == [
         (6, 0, "none"),
         (6, 1, "none"),
         (6, 1, "none"),
@@ -30,12 +31,12 @@ def test_json_has_power_on_and_then_each_character():
 def test_piped_keys_as_windows_saves_them():
     piped = igroteka("play", "knight", stdin=b"\xef\xbb\xbfD2\r\ne3\r\nf4\r\n").stdout
     assert "You lost" in piped
-    assert piped == igroteka("play", "knight", "--keys", "d2 e3 f4 ").stdout
+    assert piped == call("play", "knight", "--keys", "d2 e3 f4 ").stdout
 
 
 def test_a_machine_from_a_file_with_a_gap():
-    assert "WALK" in igroteka("play", CROSSING, "--keys", " ", "--gap", 1000).stdout
-    assert "(*) asked    wait" in igroteka("play", CROSSING, "--keys", " ", "--gap", 999).stdout
+    assert "WALK" in call("play", CROSSING, "--keys", " ", "--gap", 1000).stdout
+    assert "(*) asked    wait" in call("play", CROSSING, "--keys", " ", "--gap", 999).stdout
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_a_mistake_in_a_users_file_is_placed(tmp_path, old, new, words):
 
 @needs("iverilog")
 def test_exported_verilog_plays_under_icarus(tmp_path):
-    assert igroteka("export", "bachet", tmp_path / "bachet.v", "--set", "pace=0").returncode == 0
+    assert call("export", "bachet", tmp_path / "bachet.v", "--set", "pace=0").returncode == 0
     (tmp_path / "bench.v").write_text("""
         module bench;
             reg clk = 0, rst = 1; reg [3:0] take = 0; wire [6:0] left;
