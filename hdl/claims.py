@@ -1,14 +1,20 @@
 """What a machine says of itself, for `prove` to decide."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
-from amaranth import Const, Module, Signal, Value
+from amaranth import Const, Module, Signal, Value, ValueLike
 
 from .sources import SourcePlatform
 
-Read = Callable[[Any], int]  # A signal's value in the cycle in which a claim fails.
+Read = Callable[[Signal], int]  # A signal's value in the cycle in which a claim fails.
+
+
+class Kind(Enum):
+    INVARIANT = auto()  # It is never `broken`, and its case `arises`.
+    POSSIBILITY = auto()  # Its case `arises`.
+    FINDING = auto()  # No claim at all, but a game in which it is `broken` is worth telling of.
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,7 @@ class Claim:
     broken: Signal
     arises: Signal
     explain: Callable[[Read], str] | None
+    kind: Kind = Kind.INVARIANT
 
 
 class Proof(SourcePlatform):
@@ -30,15 +37,16 @@ class Proof(SourcePlatform):
         self.m = Module()
         self.claims: list[Claim] = []
         self.free: list[Signal] = []
+        self.in_play: list[ValueLike] = []  # For each of those.
         self.evidence: list[Signal] = []
 
     def claim(
         self,
         text: str,
-        holds: Any,
+        holds: ValueLike,
         *,
-        when: Any = 1,
-        witness: Any = 1,
+        when: ValueLike = 1,
+        witness: ValueLike = 1,
         explain: Callable[[Read], str] | None = None,
         evidence: Iterable[Signal] = (),
     ) -> None:
@@ -52,22 +60,40 @@ class Proof(SourcePlatform):
         applies = Value.cast(when).bool()
         self.m.d.comb += broken.eq(applies & ~Value.cast(holds).bool())
         self.m.d.comb += arises.eq(applies & Value.cast(witness).bool())
-        known = set(map(id, self.evidence))
-        self.evidence += [signal for signal in map(Value.cast, evidence) if id(signal) not in known]
+        signals = [*self.evidence, *map(Value.cast, evidence)]
+        self.evidence = list({id(signal): signal for signal in signals}.values())
         self.claims.append(Claim(text, broken, arises, explain))
 
-    def anything(self, width: int) -> Signal:
-        """A signal that may have any value in any cycle."""
+    def possible(self, text: str, happens: ValueLike) -> None:
+        """Some game makes `happens` true."""
+        self.claim(text, 1, witness=happens)
+        self.claims[-1] = replace(self.claims[-1], kind=Kind.POSSIBILITY)
+
+    def look_for(
+        self,
+        text: str,
+        happens: ValueLike,
+        *,
+        explain: Callable[[Read], str] | None = None,
+        evidence: Iterable[Signal] = (),
+    ) -> None:
+        """A game that makes `happens` true is reported as a finding. It may be meant, so it fails no proof."""
+        self.claim(text, 0, when=happens, explain=explain, evidence=evidence)
+        self.claims[-1] = replace(self.claims[-1], kind=Kind.FINDING)
+
+    def anything(self, width: int, *, in_play: ValueLike = 0) -> Signal:
+        """A signal that may have any value in any cycle. On a bench, with no solver to choose, it is `in_play`."""
         self.free.append(Signal(width, name="anything"))
+        self.in_play.append(in_play)
         return self.free[-1]
 
-    def past(self, value: Any) -> Any:
+    def past(self, value: ValueLike) -> Signal:
         """`value` a cycle ago; in the first cycle, a signal's initial value or else 0."""
         before = Signal.like(Const(value) if isinstance(value, int) else value, name="past")
         self.m.d.sync += before.eq(value)
         return before
 
-    def since(self, start: Any, until: Any) -> Signal:
+    def since(self, start: ValueLike, until: ValueLike) -> Signal:
         """High from the cycle after `start` up to and including the next cycle with `until`."""
         flag = Signal()
         self.m.d.sync += flag.eq(start | flag & ~Value.cast(until))

@@ -7,7 +7,7 @@ from amaranth import Module, Mux, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from .relay import Relay
+from .relay import PICK_MS, Relay
 from .timer import reached
 
 
@@ -27,8 +27,8 @@ class Selector(wiring.Component):
         positions: int = 25,
         *,
         steps_on: Literal["energise", "release"] = "energise",
-        pick: int = 15,
-        drop: int = 15,
+        pick: int = PICK_MS,
+        drop: int = PICK_MS,
     ) -> None:
         if positions < 2:
             raise ValueError(f"a selector has at least 2 positions, not {positions}")

@@ -1,6 +1,13 @@
 """Relay circuits: from a `.relay` file to a machine.
 
-reader -> circuit -> network (by way of paths) -> machine, with its panel and its faults
+| Step | Files |
+|---|---|
+| Text to a flat `Circuit` | `reader`, with `statements`, `settings`, `parts`, `names`, `keys` and `conditions` |
+| The circuit as `logic` | `compiler`, which joins the next two |
+| Which rail each node takes | `network`, with `paths` and `graphs` |
+| What loads in series get | `shares`, with `diagrams` and `ohm` |
+| The machine | `machine`, with `signals`, `panel` and `tables` |
+| What `prove` asks of it | `claims`, with `settling` and `faults` |
 """
 
 from .machine import RelayCircuit

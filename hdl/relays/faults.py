@@ -1,47 +1,53 @@
-"""Names the elements behind a fault, given the state in which it happened."""
+"""Names the elements behind a short or a dim lamp, given the state of the contacts."""
 
+import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 
-from .circuit import MINUS, PLUS, Circuit, Link, Load, directions
-
-Closed = Callable[[Link], bool]
-Level = Callable[[str], str]  # Of a node: floating, plus, minus or both.
-
-
-def short_circuit(circuit: Circuit, closed: Closed) -> str:
-    solid = [it for it in circuit.links if it.kind != "resistor" and closed(it)]
-    return f"+ meets - through {', '.join(map(str, _path(solid, [PLUS], circuit.nodes, [MINUS])))}"
+from .circuit import MINUS, PLUS, RAILS, Branch, Load, directions, is_ideal, resistance
+from .logic import Budget
+from .ohm import Resistor, solve
 
 
-def loads_in_series(circuit: Circuit, closed: Closed, level: Level) -> str:
-    nodes = defaultdict(list, plus=[PLUS], minus=[MINUS])
-    for node in circuit.nodes:
-        nodes[level(node)].append(node)
-    floating = set(nodes["floating"])
-    passing = [it for it in circuit.branches if floating & {*it.ends} and (isinstance(it, Load) or closed(it))]
-    path = _path(passing, nodes["plus"] + nodes["both"], floating, nodes["minus"] + nodes["both"])
-    return f"current passes {', '.join(map(str, path))}; if that is a sneak path, block it with a diode"
+def short_circuit(closed: list[Branch]) -> str:
+    """`closed` is all the branches but the open contacts."""
+    return f"+ meets - through {_listed(_path(filter(is_ideal, closed), PLUS, MINUS))}"
 
 
-def divider(circuit: Circuit, level: Level) -> str:
-    loads = [it for it in circuit.loads.values() if any(level(end) == "both" for end in {*it.ends} - {PLUS, MINUS})]
-    return f"resistors lead to both rails from {', '.join(map(str, loads))}; keep one of them"
+def sneak_path(closed: list[Branch], lamp: Load) -> str:
+    """The way of the current from rail to rail through `lamp`."""
+    resistors = [Resistor(*branch.ends, resistance(branch)) for branch in closed if not is_ideal(branch)]
+    arcs = {way for branch in closed if is_ideal(branch) for way in directions(branch)}
+    voltages = solve(resistors, arcs, Budget(sys.maxsize))
+
+    def is_downhill(branch: Branch, start: str, end: str) -> bool:
+        if resistance(branch):
+            return voltages[start] > voltages[end]
+        return voltages[start] == voltages[end] or (not is_ideal(branch) and voltages[start] > voltages[end])
+
+    low, high = sorted(lamp.ends, key=voltages.__getitem__)
+    path = [*_path(closed, PLUS, high, is_downhill), lamp, *_path(closed, low, MINUS, is_downhill)]
+    return f"current passes {_listed(path)}"
+
+
+def _listed(path: list[Branch]) -> str:
+    return ", ".join(map(str, path))
 
 
 def _path(
-    branches: Iterable[Link | Load], starts: list[str], through: Collection[str], goals: Collection[str]
-) -> list[Link | Load]:
+    branches: Iterable[Branch], source: str, goal: str, allows: Callable[[Branch, str, str], bool] = lambda *_: True
+) -> list[Branch]:
+    """A shortest one that passes no rail on its way."""
     leaving = defaultdict(list)
     for branch in branches:
         for start, end in directions(branch):
-            leaving[start].append((branch, end))
-    ways: dict[str, list[Link | Load]] = {node: [] for node in starts}
-    for node in starts:  # Grows, nearest first.
+            if allows(branch, start, end) and (end == goal or end not in RAILS):
+                leaving[start].append((branch, end))
+    ways: dict[str, list[Branch]] = {source: []}
+    queue = [source]
+    for node in queue:  # It grows, nearest first.
         for branch, end in leaving[node]:
-            if end in goals:
-                return [*ways[node], branch]
-            if end in through and end not in ways:
+            if end not in ways:
                 ways[end] = [*ways[node], branch]
-                starts.append(end)
-    return []
+                queue.append(end)
+    return ways.get(goal, [])

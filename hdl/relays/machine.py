@@ -1,36 +1,36 @@
 """A relay circuit as a machine."""
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from amaranth import Cat, Module, Mux, ResetInserter, Signal, Value
-from amaranth.lib import enum
 
-from ..claims import Proof, Read
+from ..claims import Proof
 from ..errors import blaming
 from ..panel import Machine, Panel
+from ..panel.dimmable import DimmableLamp
 from ..panel.panel import RESERVED
-from ..parts.relay import Relay
+from ..parts.relay import PICK_MS, Relay
 from ..parts.selector import Selector
-from . import faults
-from .circuit import MINUS, PLUS, Link
-from .network import Network
-from .panel import FAULTS, circuit_panel, fault_names, identifiers
+from .circuit import MINUS, PLUS, Load
+from .claims import add_claims
+from .compiler import CompiledCircuit
+from .logic import NEVER, Input, Term
+from .panel import FAULTS, circuit_panel, fault_name
 from .reader import read_circuit
+from .settling import Mechanism, look_for_restlessness
+from .signals import CircuitSignals
+from .tables import Table, circuit_tables
 
-PARTS: dict[str, Any] = {"relay": Relay, "selector": Selector}
-
-
-class Level(enum.Enum, shape=2):  # type: ignore[call-arg]
-    FLOATING = 0
-    PLUS = 1
-    MINUS = 2
-    BOTH = 3
+Values = Mapping[Term, Value]
 
 
 class RelayCircuit(Machine):
-    """The circuit in the `.relay` file at `path`. `port(name)` gives an element's port by its name there."""
+    """The circuit in the `.relay` file at `path`.
+
+    `port(name)` gives an element's port by its name there, and `circuit_signals` its contacts, loads and nodes.
+    """
 
     live_controls = True
     _title, _notice = "A RELAY CIRCUIT", ""
@@ -38,110 +38,129 @@ class RelayCircuit(Machine):
         A relay circuit, typed in contact by contact.
 
         A button's key presses it for a tenth of a second. Buttons typed between [ and ] close together.
-        A fault blows the fuse, and r mends it.
+        A short blows the fuse, and r mends it.
     """
 
     def __init__(self, path: str | PathLike[str], **settings: object) -> None:
         self._circuit = circuit = read_circuit(Path(path))
+        self._compiled = CompiledCircuit(circuit, str(path))
         with blaming(str(path)):
-            self._network = Network(circuit)
             super().__init__(**settings)
-        self._fed = {name: Signal(name=f"{self.panel.ports[name]}_fed") for name in circuit.loads}
-        self._magnets = {name: Signal(name=f"{self.panel.ports[name]}_magnet") for name in circuit.named("selector")}
-        self._levels = {node: Signal(Level, name=name) for node, name in identifiers(circuit.nodes, []).items()}
-        self._faults = {name: Signal(name=f"{name}_now") for name in list(FAULTS)[1:]}
+        self.circuit_signals = CircuitSignals(circuit, self.panel.ports)
+        self._unsolved = Signal(name="")
+        self._mechanisms: dict[str, Mechanism] = {}
+        for name, load in circuit.loads.items():
+            if load.kind != "lamp":
+                is_relay = load.kind == "relay"
+                armature = self.port(name) if is_relay else Signal(name=f"{self.panel.ports[name]}_magnet")
+                longest_ms = max(load.settings.get(key, PICK_MS) for key in ("pick", "drop"))  # No default is longer.
+                travel = Signal(range(longest_ms), name="")
+                self._mechanisms[name] = Mechanism(armature, travel, None if is_relay else self.port(name))
 
     def declare(self) -> Panel:
-        taken = {*dir(self), "panel", *RESERVED}
-        return circuit_panel(self._circuit, self._network, taken, self._title, self._rules, self._notice)
+        taken = {*dir(self), "panel", "circuit_signals", *RESERVED}
+        return circuit_panel(self._circuit, self._compiled, taken, self._title, self._rules, self._notice)
 
-    def tables(self) -> list[list[list[object]]]:
-        circuit = self._circuit
-        rows: list[list[object]] = [[it.line, it.kind, it.label, " ".join(it.ends), ""] for it in circuit.links]
-        for load in circuit.loads.values():
-            settings = " ".join(f"{key}={value}" for key, value in load.settings.items())
-            rows.append([load.line, load.kind, load.name, " ".join(load.ends), settings])
-        for it in circuit.controls.values():
-            keys = " ".join(key.replace(" ", "space") for key in it.keys)
-            rows.append([it.line, it.kind, it.name, "", keys if it.kind == "choice" else f"key={keys}"])
-        return [[["line", "element", "name", "between", "with"], *sorted(rows, key=lambda row: row[:1])]]
-
-    def _works(self, owner: str, position: int | None) -> Value:
-        """Whether the make contacts of a relay, control or position are closed."""
-        return self._magnets.get(owner, self.port(owner)) if position is None else self.port(owner) == position
-
-    def elaborate(self, platform: object) -> Module:
-        m, network = Module(), self._network
-        m.submodules.nodes = nodes = Module()
-        culprits = [*network.first_in_series.values(), *network.last_in_series.values()]
-        wanted = [network.short, network.series, network.divided, *network.on.values(), *culprits]
-        wanted += [network.takes[rail][node] for node in self._levels for rail in (PLUS, MINUS)]
-        value = dict(zip(wanted, network.logic.build(m, wanted, self._works), strict=True))
-
-        for node, level in self._levels.items():
-            nodes.d.comb += level.eq(Mux(self.fuse, 0, Cat(value[network.takes[it][node]] for it in (PLUS, MINUS))))
-        moving = []
-        for name, load in self._circuit.loads.items():
-            fed, port = self._fed[name], self.port(name)
-            m.d.comb += fed.eq(value[network.on[name]] & ~self.fuse)
-            if load.kind == "lamp":
-                m.d.comb += port.eq(fed)
-                continue
-            part = PARTS[load.kind](**load.settings)
-            m.submodules[f"{load.kind}_{self.panel.ports[name]}"] = ResetInserter(self.new_game)(part)
-            m.d.comb += [part.tick.eq(self.tick), part.coil.eq(fed)]
-            moving.append(part.moving)
-            if load.kind == "selector":
-                m.d.comb += [port.eq(part.position), self._magnets[name].eq(~part.interrupter)]
-            else:
-                m.d.comb += port.eq(part.armature)
-
-        short = value[network.short]
-        for now, fault in zip(
-            self._faults.values(), (short, value[network.series], value[network.divided]), strict=True
-        ):
-            m.d.comb += now.eq(fault & ~self.fuse & ~self.new_game & (fault is short or ~short))
-        m.d.comb += self.busy.eq(Cat(self._faults.values()).any())
-        m.d.comb += self.ready.eq(~self.busy & ~Cat(moving).any())
-        m.d.sync += self.fuse.eq(self.busy | self.fuse & ~self.new_game)
-
-        series = [[value[it] for it in loads.values()] for loads in (network.first_in_series, network.last_in_series)]
-        for name, causes in zip(fault_names(self._circuit), [list(self._faults.values()), *series], strict=True):
-            if name in self.panel.outputs:
-                with m.If(self.new_game):
-                    m.d.sync += self.port(name).eq(0)
-                for number, cause in enumerate(causes, 1):
-                    with m.If(self.busy & cause & (causes[0] is self._faults["short"] or ~short)):
-                        m.d.sync += self.port(name).eq(number)
-        return m
+    def tables(self) -> list[Table]:
+        return circuit_tables(self._circuit, self._compiled.shares)
 
     def claims(self, proof: Proof) -> None:
-        circuit = self._circuit
-        contacts = {(it.owner, it.position): Signal() for it in circuit.links if it.owner}
-        proof.m.d.comb += [closed.eq(self._works(*key)) for key, closed in contacts.items()]
+        unsolved = self._unsolved if self._compiled.unsolved != NEVER else None
+        add_claims(proof, self, self.circuit_signals, self._compiled.networks, unsolved)
+        look_for_restlessness(proof, self, self._compiled, self._mechanisms)
 
-        def closed(read: Read) -> faults.Closed:
-            def is_closed(link: Link) -> bool:
-                return not link.owner or bool(read(contacts[link.owner, link.position])) == (link.kind == "make")
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        values = self._compiled.logic.build(m, self._wanted_terms(), self._input)
+        self._drive_contacts(m)
+        self._drive_levels(m, values)
 
-            return is_closed
+        moving = []
+        for name, load in self._circuit.loads.items():
+            percent = Cat(values[bit] for bit in self._compiled.shares[name].bits)
+            m.d.comb += self.circuit_signals.percent[name].eq(Mux(self.fuse, 0, percent))
+            if load.kind == "lamp":
+                self._drive_lamp(m, name, values)
+            else:
+                moving.append(self._add_coil(m, load, values))
+        self._add_fuse(m, values)
+        m.d.comb += self.ready.eq(~self.busy & ~Cat(moving).any())
+        return m
 
-        def level(read: Read) -> faults.Level:
-            return lambda node: Level(read(self._levels[node])).name.lower()
+    def _wanted_terms(self) -> list[Term]:
+        compiled = self._compiled
+        wanted = [compiled.short, compiled.unsolved]
+        for share in compiled.shares.values():
+            wanted += [share.upper, share.lower, *share.bits]
+        for network in compiled.networks:
+            wanted += [network.takes[rail][node] for node in network.nodes for rail in (PLUS, MINUS)]
+            wanted += 2 * list(network.between.values())  # Both bits of a level read it.
+        return wanted
 
-        powered = Cat(self._fed.values()).any()
-        evidence = [*contacts.values(), *self._levels.values()]
-        explanations = {
-            "short": ("shorts the supply", lambda read: faults.short_circuit(circuit, closed(read))),
-            "series": ("puts loads in series", lambda read: faults.loads_in_series(circuit, closed(read), level(read))),
-            "divider": ("feeds a load from a resistor divider", lambda read: faults.divider(circuit, level(read))),
-        }
-        for name, (words, explain) in explanations.items():
-            if name != "divider" or self._network.divided:
-                proof.claim(
-                    f"no use of the controls {words}",
-                    ~self._faults[name],
-                    witness=powered,
-                    explain=explain,
-                    evidence=evidence,
-                )
+    def _input(self, source: Input) -> Value:
+        port = Value.cast(self.port(source.owner))
+        if source.bit is not None:
+            return port[source.bit]
+        if source.position is not None:
+            return port == source.position
+        return self._mechanisms[source.owner].armature if source.owner in self._mechanisms else port
+
+    def _drive_contacts(self, m: Module) -> None:
+        one_of_each = {id(closed): link for link, closed in self.circuit_signals.closed.items()}
+        for link in one_of_each.values():
+            is_on = self._input(Input(link.owner, link.position))
+            m.d.comb += self.circuit_signals.closed[link].eq(is_on if link.kind == "make" else ~is_on)
+
+    def _drive_levels(self, m: Module, values: Values) -> None:
+        m.submodules.nodes = nodes = Module()
+        for network in self._compiled.networks:
+            for node in network.nodes:
+                level = Cat(values[network.takes[rail][node]] for rail in (PLUS, MINUS))
+                if node in network.between:
+                    level |= values[network.between[node]].replicate(2)
+                nodes.d.comb += self.circuit_signals.levels[node].eq(Mux(self.fuse, 0, level))
+
+    def _drive_lamp(self, m: Module, name: str, values: Values) -> None:
+        share, lit = self._compiled.shares[name], self.circuit_signals.fed[name]
+        m.d.comb += lit.eq(values[share.upper] & ~self.fuse)
+        if isinstance(self.panel.outputs[name], DimmableLamp):
+            m.d.comb += self.port(name).eq(DimmableLamp.raw(lit, values[share.lower] & ~self.fuse))
+        else:
+            m.d.comb += self.port(name).eq(lit)
+
+    def _add_coil(self, m: Module, load: Load, values: Values) -> Value:
+        """Returns whether its armature is on its way."""
+        share, fed = self._compiled.shares[load.name], self.circuit_signals.fed[load.name]
+        mechanism = self._mechanisms[load.name]
+        enough = values[share.upper]
+        if share.lower != share.upper:
+            enough = Mux(mechanism.armature, values[share.lower], enough)
+        m.d.comb += fed.eq(enough & ~self.fuse)
+
+        times = {key: ms for key, ms in load.settings.items() if key in ("pick", "drop")}
+        part: Relay | Selector
+        if load.kind == "relay":
+            part = magnet = Relay(**times)
+            m.d.comb += mechanism.armature.eq(part.armature)
+        else:
+            part = Selector(load.positions, steps_on="energise", **times)
+            magnet = part.magnet
+            m.d.comb += [self.port(load.name).eq(part.position), mechanism.armature.eq(~part.interrupter)]
+        m.submodules[f"{load.kind}_{self.panel.ports[load.name]}"] = ResetInserter(self.new_game)(part)
+        m.d.comb += [part.tick.eq(self.tick), part.coil.eq(fed), mechanism.travel.eq(magnet.travel)]
+        return part.moving
+
+    def _add_fuse(self, m: Module, values: Values) -> None:
+        short = self.circuit_signals.short
+        is_powered = ~self.fuse & ~self.new_game
+        m.d.comb += short.eq(values[self._compiled.short] & is_powered)
+        m.d.comb += self._unsolved.eq(values[self._compiled.unsolved] & is_powered & ~short)
+        m.d.comb += self.busy.eq(short | self._unsolved)  # So nothing looks at the panel until the fuse has blown.
+        m.d.sync += self.fuse.eq(self.busy | self.fuse & ~self.new_game)
+
+        if (name := fault_name(self._circuit)) in self.panel.outputs:
+            fault, numbers = self.port(name), list(FAULTS)
+            with m.If(self.new_game):
+                m.d.sync += fault.eq(numbers.index("none"))
+            with m.Elif(self.busy):
+                m.d.sync += fault.eq(Mux(short, numbers.index("short"), numbers.index("unsolved")))

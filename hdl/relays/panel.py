@@ -1,21 +1,23 @@
 """A front panel made from a circuit's file."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from anyascii import anyascii
 
 from ..panel import Button, Choice, Control, Indicator, Lamp, Look, Number, Panel, State, Toggle
-from .circuit import Circuit
-from .network import Network
+from ..panel.dimmable import DimmableLamp
+from .circuit import DIM, LIT, Circuit
+from .compiler import CompiledCircuit
+from .logic import NEVER
 
-WIDTH, LONGEST_LABEL = 68, 14
+WIDTH, HEADING_WIDTH, LONGEST_LABEL = 68, 10, 14
 FAULTS = {
     "none": Look(""),
     "short": Look("a short circuit", "red"),
-    "series": Look("loads in series: add a diode?", "red"),
-    "divider": Look("a load on a resistor divider", "red"),
+    "unsolved": Look("loads in series, with too many states to solve", "red"),
 }
+SECTIONS = {"lamps": ["lamp"], "relays": ["relay"], "selectors": ["selector"], "switches": ["switch", "choice"]}
 
 
 def identifiers(names: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
@@ -31,65 +33,34 @@ def identifiers(names: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
     return {name: found[name] for name in listed}
 
 
-def unused(stem: str, taken: Iterable[str]) -> str:
+def unused(stem: str, taken: Container[str]) -> str:
     name, number = stem, 1
     while name in taken:
-        name = f"{stem}_{(number := number + 1)}"
+        number += 1
+        name = f"{stem}_{number}"
     return name
 
 
-def _label(name: str) -> str:
-    return "".join(filter(str.isprintable, anyascii(name)))[:LONGEST_LABEL] or "?"
-
-
-def _state(names: list[str], colour: str) -> State:
-    labels: dict[str, Look] = {}
-    for name in names:
-        labels[name] = Look(unused(_label(name) if name else "", {it.text for it in labels.values()}), colour)
-    return State(names, labels)
-
-
-def fault_names(circuit: Circuit) -> list[str]:
-    """The indicators for the kind of fault, and for the first and last of some loads in series."""
-    return [unused(name, circuit.controls | circuit.loads) for name in ("fault", "fault_from", "fault_to")]
+def fault_name(circuit: Circuit) -> str:
+    """Of the indicator that says why the fuse blew."""
+    return unused("fault", circuit.controls | circuit.loads)
 
 
 def circuit_panel(
-    circuit: Circuit, network: Network, taken: Iterable[str], title: str, rules: str, notice: str
+    circuit: Circuit, compiled: CompiledCircuit, taken: Iterable[str], title: str, rules: str, notice: str
 ) -> Panel:
-    controls: dict[str, Control] = {}
-    for name, it in circuit.controls.items():
-        if it.kind == "choice":
-            controls[name] = Choice(it.keys, _label(name), shown=_state(list(it.keys), "white"))
-        else:
-            controls[name] = (
-                Button(it.keys, _label(name), held=True) if it.kind == "button" else Toggle(it.keys[0], _label(name))
-            )
-    indicators: dict[str, Indicator] = {
-        **{name: Lamp() for name in circuit.named("lamp")},
-        **{name: Lamp("[#]", "[ ]", "orange") for name in circuit.named("relay")},
-        **{name: Number(circuit.loads[name].settings.get("positions", 25) - 1) for name in circuit.named("selector")},
-        "fuse": Lamp("blown", "whole", "red"),
-    }
-    kind, *culprits = fault_names(circuit)
-    if network.short or network.series or network.divided:
-        indicators[kind] = State(list(FAULTS), FAULTS)
-    if network.series:
-        for name, loads in zip(culprits, (network.first_in_series, network.last_in_series), strict=True):
-            indicators[name] = _state(["", *loads], "red")
+    controls = _controls(circuit)
+    indicators = _indicators(circuit, compiled)
     ports = identifiers([*controls, *indicators], taken)
-    shown = {**indicators, **{name: it.shown for name, it in controls.items() if it.shown}}
+    shown = indicators | {name: control.shown for name, control in controls.items() if control.shown}
 
     lines = [notice, ""] if notice else []
-    for heading, kinds in [
-        ("lamps", "lamp"),
-        ("relays", "relay"),
-        ("selectors", "selector"),
-        ("switches", "switch choice"),
-    ]:
-        rows = _rows([name for it in kinds.split() for name in circuit.named(it)], ports, shown)
-        lines += [f"{'' if number else heading:10}{row}" for number, row in enumerate(rows)]
-    lines += ["", f"{'fuse':10}" + " ".join(f"{{{ports[it]}}}" for it in ("fuse", kind, *culprits) if it in indicators)]
+    for heading, kinds in SECTIONS.items():
+        names = [name for kind in kinds for name in circuit.named(kind)]
+        for number, row in enumerate(_rows(names, ports, shown)):
+            lines.append(("" if number else heading).ljust(HEADING_WIDTH) + row)
+    fuse_fields = [f"{{{ports[name]}}}" for name in ("fuse", fault_name(circuit)) if name in indicators]
+    lines += ["", "fuse".ljust(HEADING_WIDTH) + " ".join(fuse_fields)]
     return Panel(
         title=title,
         rules=rules,
@@ -103,9 +74,54 @@ def circuit_panel(
     )
 
 
+def _controls(circuit: Circuit) -> dict[str, Control]:
+    controls: dict[str, Control] = {}
+    for name, control in circuit.controls.items():
+        if control.kind == "choice":
+            controls[name] = Choice(control.keys, _label(name), shown=_positions(control.keys))
+        elif control.kind == "button":
+            controls[name] = Button(control.keys, _label(name), held=True)
+        else:
+            controls[name] = Toggle(control.keys[0], _label(name))
+    return controls
+
+
+def _indicators(circuit: Circuit, compiled: CompiledCircuit) -> dict[str, Indicator]:
+    indicators: dict[str, Indicator] = {}
+    for name in circuit.named("lamp"):
+        can_be_dim = any(DIM <= percent < LIT for percent in compiled.shares[name].percentages)
+        indicators[name] = DimmableLamp() if can_be_dim else Lamp()
+    for name in circuit.named("relay"):
+        indicators[name] = Lamp("[#]", "[ ]", "orange")
+    for name in circuit.named("selector"):
+        indicators[name] = Number(circuit.loads[name].positions - 1)
+    indicators["fuse"] = Lamp("blown", "whole", "red")
+
+    # Scripts written for format 1 read `fault` wherever loads might share the supply.
+    if compiled.short != NEVER or any(network.may_share_the_supply for network in compiled.networks):
+        faults = [fault for fault in FAULTS if fault != "unsolved" or compiled.unsolved != NEVER]
+        indicators[fault_name(circuit)] = State(faults, FAULTS)
+    return indicators
+
+
+def _label(name: str) -> str:
+    return "".join(filter(str.isprintable, anyascii(name)))[:LONGEST_LABEL] or "?"
+
+
+def _positions(words: tuple[str, ...]) -> State:
+    looks: dict[str, Look] = {}
+    for word in words:
+        looks[word] = Look(unused(_label(word), {look.text for look in looks.values()}), "white")
+    return State(words, looks)
+
+
 def _rows(names: list[str], ports: Mapping[str, str], shown: Mapping[str, Indicator]) -> list[str]:
+    """Each indicator with its label, in columns of one width."""
     width = max((shown[name].width + len(_label(name)) + 3 for name in names), default=1)
-    labels = (_label(name).ljust(width - shown[name].width - 1).replace("{", "{{").replace("}", "}}") for name in names)
-    cells = [f"{{{ports[name]}}} {label}" for name, label in zip(names, labels, strict=True)]
+    cells = []
+    for name in names:
+        label = _label(name).ljust(width - shown[name].width - 1)
+        escaped = label.replace("{", "{{").replace("}", "}}")
+        cells.append(f"{{{ports[name]}}} {escaped}")
     across = max(1, (WIDTH + 2) // width)
-    return ["".join(cells[at : at + across]) for at in range(0, len(cells), across)]
+    return ["".join(cells[start : start + across]) for start in range(0, len(cells), across)]

@@ -1,39 +1,23 @@
 """Reads a `.relay` file."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from string import ascii_lowercase
 
-from ..errors import BadInput, blaming, suggest
+from ..errors import BadInput, blaming
 from ..files import read_text
-from .circuit import MINUS, PLUS, Circuit, Control, Link, Load
+from ..writing import warn
+from .circuit import RAILS, Circuit, Control, Link, Load
+from .conditions import read_claim
+from .keys import with_keys
+from .names import find_name, hint, lookalikes, near_miss, split_label
+from .parts import Placed, Scope, expand
+from .statements import CLAIMS, SECOND_WINDING, Statement, read_statements
 
-MOST_BYTES, MOST_ELEMENTS, LONGEST_MS, MOST_POSITIONS = 512 * 1024, 4000, 60_000, 100
-# What follows each keyword, and its settings.
-FORMS = {
-    "button": ("NAME", ["key"]),
-    "switch": ("NAME", ["key"]),
-    "choice": ("NAME POSITION POSITION...", []),
-    "make": ("NAME NODE NODE", []),
-    "break": ("NAME NODE NODE", []),
-    "change": ("NAME COMMON NC NO", []),
-    "relay": ("NAME NODE NODE", ["pick", "drop"]),
-    "selector": ("NAME NODE NODE", ["positions", "pick", "drop"]),
-    "lamp": ("NAME NODE NODE", []),
-    "diode": ("ANODE CATHODE", []),
-    "resistor": ("NODE NODE", []),
-}
-SECOND_WINDING = "a second winding is not modelled; feed the one coil from both places through diodes"
-NOT_MODELLED = {
-    "cap|conden|конденс": "a capacitor is not modelled; give the relay that it slows a longer drop= or pick=",
-    "winding|coil2|second|обмотк": SECOND_WINDING,
-    "polar|поляр": "a polarised relay is not modelled; use a plain relay in series with a diode",
-}
-FREE_KEYS = "123456789" + ascii_lowercase + "0,.;'/-=`!@$%^&*()_+:<>?"
-RESERVED_KEYS = {"r": "a new game", "[": "a chord", "]": "a chord"}
+MOST_BYTES = 512 * 1024
+CONTROLS = "button", "switch", "choice"
+CONTACTS = {"make": ["make"], "break": ["break"], "change": ["break", "make"]}
 
 
 def read_circuit(path: Path) -> Circuit:
@@ -42,133 +26,189 @@ def read_circuit(path: Path) -> Circuit:
 
 def parse_circuit(text: str, name: str) -> Circuit:
     """The circuit in `text`, which messages call `name`."""
-    path, text = name, unicodedata.normalize("NFC", text)
-    lines = [(number, line.partition("#")[0]) for number, line in enumerate(text.split("\n"), 1)]
-    lines = [(number, line) for number, line in lines if line.strip()]
-    if len(lines) > MOST_ELEMENTS:
-        raise BadInput(f"{path} has {len(lines)} elements, and the limit is {MOST_ELEMENTS}")
-    circuit = Circuit()
-    for number, line in lines:
-        with blaming(f"{path}:{number}"):
-            _read_element(circuit, number, re.sub(r"\s*=\s*(?=\S)", "=", line).split())
-    for at, link in enumerate(circuit.links):
-        with blaming(f"{path}:{link.line}"):
-            circuit.links[at] = _with_owner(circuit, link) if link.label else link
-    _assign_keys(circuit, path)
-    _check_nodes(circuit, path)
+    statements = read_statements(text, name)
+    circuit = _Reader().read(expand(statements, name))
     if not circuit.loads:
-        raise BadInput(f"{path} has no lamp, relay or selector")
+        raise BadInput(f"{name} has no lamp, relay or selector")
+    has_additions = any(link.name or link.contact is not None for link in circuit.links)
+    if has_additions or not all(map(_is_in_format_1, statements)):
+        circuit.format = 2
     return circuit
 
 
-def _read_element(circuit: Circuit, line: int, words: list[str]) -> None:
-    if not "".join(words).isprintable():
-        raise BadInput(f"{' '.join(words)!r} has an invisible character; type the line again")
-    kind = words[0].lower()
-    if kind not in FORMS:
-        _refuse_by_name(kind)
-        raise BadInput(f"there is no element {words[0]!r}; {suggest(kind, FORMS)}")
-    form, allowed = FORMS[kind]
-    operands = [MINUS if word in ("−", "–", "—") else word for word in words[1:] if "=" not in word]
-    settings: dict[str, str] = {}
-    for key, _, value in (word.partition("=") for word in words[1:] if "=" in word):
-        if key.lower() not in allowed:
-            _refuse_by_name(key)
-            raise BadInput(f"{kind} has no setting {key!r}; {suggest(key, allowed)}")
-        if key.lower() in settings:
-            raise BadInput(f"{key}= is given twice")
-        settings[key.lower()] = value.lower()
-    wanted = len(form.split())
-    if len(operands) != wanted and not (kind == "choice" and wanted < len(operands) <= MOST_POSITIONS + 1):
-        for extra in operands[wanted:]:
-            _refuse_by_name(extra)
-        limit = f", with at most {MOST_POSITIONS} positions" * (kind == "choice")
-        raise BadInput(f"write it as: {' '.join([kind, form, *(f'[{it}=...]' for it in allowed)])}{limit}")
+def _is_in_format_1(statement: Statement) -> bool:
+    if statement.keyword in (*CLAIMS, "part", "use") or statement.settings.keys() & {"ohms", "on", "off"}:
+        return False
+    return all(re.fullmatch("[0-9]+(ms|мс)?", statement.settings[key].lower()) for key in statement.numbers)
 
-    name, *rest = operands
-    order = len(circuit.links) + len(circuit.loads)
-    if kind in ("diode", "resistor"):
-        circuit.links.append(Link(line, kind, (name, rest[0]), order=order))
-    elif kind in ("make", "break", "change"):
-        for way, end in zip(["break", "make"] if kind == "change" else [kind], rest[1:], strict=True):
-            circuit.links.append(Link(line, way, (rest[0], end), label=name, order=order))
-            order += 1
-    else:
-        _check_name(circuit, kind, name)
-        if kind in ("lamp", "relay", "selector"):
-            numbers = {key: _number(key, value) for key, value in settings.items()}
-            circuit.loads[name] = Load(line, kind, name, (rest[0], rest[1]), numbers, order=order)
+
+class _Reader:
+    """Takes the elements first, and then what refers to them, so that a file may have them in any order."""
+
+    def __init__(self) -> None:
+        self._circuit = Circuit()
+        self._declarations: dict[str, Placed] = {}  # By the element's full name.
+        self._sources: list[Placed] = []  # By a branch's `order`.
+        self._homes: dict[str, Scope] = {}  # By node: the innermost scope that has it as its own.
+
+    def read(self, lines: list[Placed]) -> Circuit:
+        circuit = self._circuit
+        for placed in lines:
+            if placed.statement.keyword not in CLAIMS:
+                with blaming(placed.place):
+                    self._add_element(placed)
+        for number, link in enumerate(circuit.links):
+            if link.label:
+                source = self._sources[link.order]
+                with blaming(source.place):
+                    circuit.links[number] = self._with_owner(link, source.scope)
+        for statement, scope, place in lines:
+            if statement.keyword in CLAIMS:
+                with blaming(place):
+                    circuit.claims.append(read_claim(statement, scope, circuit))
+
+        places = {name: placed.place for name, placed in self._declarations.items()}
+        circuit.controls = with_keys(circuit.controls, places)
+        node_places = self._check_nodes()
+        for namespace in places, node_places:
+            for name, remark in lookalikes(namespace):
+                warn(f"{namespace[name]}: {remark}")
+        return circuit
+
+    def _add_element(self, placed: Placed) -> None:
+        statement = placed.statement
+        if statement.keyword in CONTROLS:
+            self._add_control(placed)
+        elif statement.keyword in CONTACTS:
+            label, common, *others = statement.operands
+            for kind, other in zip(CONTACTS[statement.keyword], others, strict=True):
+                self._add_link(placed, kind, common, other, label=label)
+        elif statement.keyword in ("diode", "resistor"):
+            *_, first, second = statement.operands
+            name = self._declare(placed) if len(statement.operands) == 3 else ""
+            self._add_link(placed, statement.keyword, first, second, name=name)
         else:
-            keys = rest or [" " if key in ("space", "enter") else key for key in settings.values()]
-            circuit.controls[name] = Control(line, kind, name, tuple(keys))
+            self._add_load(placed)
 
+    def _add_control(self, placed: Placed) -> None:
+        statement = placed.statement
+        name = self._declare(placed)
+        keys = statement.operands[1:]
+        if "key" in statement.settings:
+            key = statement.settings["key"].lower()
+            keys = (" " if key in ("space", "enter") else key,)
+        self._circuit.controls[name] = Control(statement.line, statement.keyword, name, keys)
 
-def _refuse_by_name(word: str) -> None:
-    for pattern, message in NOT_MODELLED.items():
-        if re.match(pattern, word.lower()):
-            raise BadInput(message)
+    def _add_link(self, placed: Placed, kind: str, first: str, second: str, *, label: str = "", name: str = "") -> None:
+        statement, scope, _ = placed
+        link = Link(
+            statement.line,
+            kind,
+            (self._node(first, scope), self._node(second, scope)),
+            label=label,
+            name=name,
+            ohms=statement.ohms,
+            instance=scope.instance,
+            order=len(self._sources),
+        )
+        self._circuit.links.append(link)
+        self._sources.append(placed)
 
+    def _add_load(self, placed: Placed) -> None:
+        statement, scope, _ = placed
+        _, first, second = statement.operands
+        load = Load(
+            statement.line,
+            statement.keyword,
+            self._declare(placed),
+            (self._node(first, scope), self._node(second, scope)),
+            dict(statement.numbers),
+            instance=scope.instance,
+            order=len(self._sources),
+            ohms=statement.ohms,
+        )
+        pulls_in, holds = load.thresholds
+        if holds > pulls_in:
+            raise BadInput(f"off={holds} is above on={pulls_in}, but a coil holds at what pulls it in; set both")
+        self._circuit.loads[load.name] = load
+        self._sources.append(placed)
 
-def _check_name(circuit: Circuit, kind: str, name: str) -> None:
-    if first := circuit.controls.get(name) or circuit.loads.get(name):
-        cure = SECOND_WINDING if kind == first.kind == "relay" else "give each element its own"
-        raise BadInput(f"the name {name} is already used on line {first.line}; {cure}")
-    if name in ("fuse", "new_game", PLUS, MINUS) or "." in name:
-        raise BadInput(f"a name cannot be fuse, new_game or a rail, or have a dot in it; rename {name}")
+    def _declare(self, placed: Placed) -> str:
+        statement = placed.statement
+        name = placed.scope.declare(statement.operands[0])
+        if name in self._declarations:
+            first = self._declarations[name].statement
+            is_winding = statement.keyword == first.keyword == "relay"
+            cure = SECOND_WINDING if is_winding else "give each element its own"
+            raise BadInput(f"the name {name} is already used on line {first.line}; {cure}")
+        if name in ("fuse", "new_game", *RAILS) or "." in name:
+            raise BadInput(f"a name cannot be fuse, new_game or a rail, or have a dot in it; rename {name}")
+        self._declarations[name] = placed
+        return name
 
+    def _node(self, word: str, scope: Scope) -> str:
+        """A scope may reach into its own parts by a full name, but two parts must not meet by chance."""
+        node = scope.node(word)
+        if node not in RAILS:
+            home, _ = scope.home(word)
+            outer, inner = sorted([home, self._homes.get(node, home)], key=lambda scope: len(scope.instance))
+            if inner.instance[: len(outer.instance)] != outer.instance:
+                instances = " and ".join(scope.prefix.removesuffix("_") for scope in (inner, outer))
+                raise BadInput(f"the instances {instances} each have a node that becomes {node}; rename one")
+            self._homes[node] = inner
+        return node
 
-def _number(key: str, text: str) -> int:
-    low, high = (2, MOST_POSITIONS) if key == "positions" else (1, LONGEST_MS)
-    if not (found := re.fullmatch("([0-9]{1,9})(ms|мс)?", text)) or not low <= int(found[1]) <= high:
-        raise BadInput(f"{key}= takes a whole number from {low} to {high}, not {text!r}")
-    return int(found[1])
+    def _with_owner(self, link: Link, scope: Scope) -> Link:
+        label = scope.label(link.label)
+        owner, suffix = self._find_owner(label, scope)
+        kind = self._declarations[owner].statement.keyword
+        link = replace(link, owner=owner, label=label)
+        positions = self._circuit.positions(owner)
+        if not suffix and kind != "choice":
+            return link
 
+        word = suffix[1:].lower()
+        if not positions:
+            if not re.fullmatch("[0-9]{1,4}", word):
+                raise BadInput(f"{kind} {owner} has no position {word!r}; write {owner} alone, or {owner}.1")
+            return replace(link, contact=int(word))
+        cure = f"it has {positions[0]} to {positions[-1]}, as in {owner}.{positions[-1]}"
+        if suffix.startswith("/"):
+            raise BadInput(f"the contacts of {kind} {owner} go by position, not by number; {cure}")
+        if word not in positions:
+            raise BadInput(f"{kind} {owner} has no position {suffix[1:]!r}; {cure}")
+        return replace(link, position=positions.index(word))
 
-def _with_owner(circuit: Circuit, link: Link) -> Link:
-    name, dot, place = link.label.partition(".")
-    owner = circuit.controls.get(name) or circuit.loads.get(name)
-    if not owner:
-        owners = circuit.controls | circuit.loads
-        alike = [it for it in owners.values() if it.name.casefold() == name.casefold()]
-        if len(alike) != 1:
-            raise BadInput(f"the contact {name} has no coil or control; {suggest(name, owners)}")
-        (owner,) = alike
-    if owner.kind == "lamp":
-        raise BadInput(f"the contact {name} has no coil: {name} is a lamp")
-    places = [key.lower() for key in owner.keys] if isinstance(owner, Control) and owner.kind == "choice" else []
-    if isinstance(owner, Load) and owner.kind == "selector":
-        places = list(map(str, range(owner.settings.get("positions", 25))))
-    if not dot and owner.kind != "choice":
-        return replace(link, owner=owner.name)
-    if place.lower() not in places:
-        cure = f"it has {places[0]} to {places[-1]}, as in {name}.{places[-1]}" if places else f"write {name} alone"
-        raise BadInput(f"{owner.kind} {name} has no position {place!r}; {cure}")
-    return replace(link, owner=owner.name, position=places.index(place.lower()))
+    def _find_owner(self, label: str, scope: Scope) -> tuple[str, str]:
+        """With what follows its name. The whole label comes first, because `Р1/1` may be a name itself."""
+        for word, suffix in (label, ""), split_label(label):
+            if name := find_name(word, self._declarations):
+                kind = self._declarations[name].statement.keyword
+                if kind in ("lamp", "diode", "resistor"):
+                    raise BadInput(f"the contact {word} has no coil: {name} is a {kind}")
+                return name, suffix
+        known = [*scope.arguments, *sorted(scope.names), *self._declarations]
+        raise BadInput(f"the contact {word} has no coil or control; {hint(word, known)}")
 
+    def _check_nodes(self) -> dict[str, str]:
+        """Refuses a loose end. Returns the place where each node is first used."""
+        branches = sorted(self._circuit.branches, key=lambda branch: branch.order)
+        # A line counts once, even if it has the node twice.
+        uses = dict.fromkeys((node, self._sources[branch.order].place) for branch in branches for node in branch.ends)
+        counts = Counter(node for node, _ in uses)
+        places: dict[str, str] = {}
+        for node, place in uses:
+            places.setdefault(node, place)
+            if counts[node] == 1 and node not in RAILS:
+                raise BadInput(f"{place}: the node {node} is used only once; {self._cure_for_loose_end(node)}")
+        return places
 
-def _assign_keys(circuit: Circuit, path: str) -> None:
-    taken = dict(RESERVED_KEYS)
-    for control in circuit.controls.values():
-        for key in map(str.lower, control.keys):
-            if not key:
-                raise BadInput(f"{path}:{control.line}: key= needs a key, such as key=s or key=space")
-            if clash := next((it for it in taken if it.startswith(key) or key.startswith(it)), None):
-                problem = "is already the key" if clash == key else f"cannot be told from {clash!r}, the key"
-                raise BadInput(f"{path}:{control.line}: {key!r} {problem} for {taken[clash]}; choose another")
-            taken[key] = f"{control.name} (line {control.line})"
-    free = (key for key in FREE_KEYS if not any(it.startswith(key) for it in taken))
-    for name, control in circuit.controls.items():
-        if not control.keys:
-            if not (key := next(free, "")):
-                raise BadInput(f"{path}:{control.line}: no key is left; give controls longer ones, such as key=a1")
-            circuit.controls[name] = replace(control, keys=(key,))
-
-
-def _check_nodes(circuit: Circuit, path: str) -> None:
-    uses = dict.fromkeys((end, it.line) for it in sorted(circuit.branches, key=lambda it: it.line) for end in it.ends)
-    counts = Counter(node for node, _ in uses)
-    for node, line in uses:
-        if counts[node] == 1 and node not in (PLUS, MINUS):
-            hint = suggest(node, (it for it in counts if it != node))
-            cure = hint if hint.startswith("did") else "connect it, or use make or break for half a change-over"
-            raise BadInput(f"{path}:{line}: the node {node} is used only once; {cure}")
+    def _cure_for_loose_end(self, node: str) -> str:
+        home = self._homes[node]
+        neighbours = [other for other, scope in self._homes.items() if other != node and scope is home]
+        own_words = [other.removeprefix(home.prefix) for other in neighbours]
+        if near := near_miss(node.removeprefix(home.prefix), [*own_words, *home.arguments, *RAILS]):
+            return near
+        if home.parent:
+            return "a node inside a part is its own, so connect it there or make it a port"
+        return "connect it, or use make or break for half a change-over"

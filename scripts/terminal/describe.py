@@ -57,8 +57,8 @@ def print_machine(machine: Machine) -> None:
 
 
 def print_verdicts(report: "Report", replay_command: Callable[["Verdict"], str]) -> None:
-    colours = {"proved": "green", "false": "red", "undecided": "yellow"}
-    for verdict in report.verdicts:
+    colours = {"proved": "green", "false": "red", "undecided": "yellow", "finding": "cyan"}
+    for verdict in [*report.verdicts, *report.findings]:
         line = "; ".join(filter(None, [verdict.claim, verdict.remark, f"see {verdict.vcd}" if verdict.vcd else ""]))
         console().print(f"{verdict.outcome:11}", style=colours[verdict.outcome], end="")
         print(printable(line))

@@ -15,7 +15,7 @@ from ...hdl.parts.timer import Delay, TimeModel
 from .built_in import add_built_in_claims
 from .harness import Harness
 
-STRIDE_BITS = 12
+FEWEST_STRIDE_BITS, MOST_STRIDE_BITS = 12, 22  # A stride is as wide as the longest delay, within these.
 
 
 class Timing(Enum):
@@ -37,7 +37,7 @@ class Model(Proof, TimeModel):
         super().__init__()
         self.timing = timing
         self.fair = Signal(init=1)  # No stride so far has passed the end of a delay.
-        self._stride = Signal(STRIDE_BITS)  # The ticks that the present one stands for besides itself.
+        self._stride = Signal(MOST_STRIDE_BITS)  # The ticks that the present one stands for besides itself.
         self._overdue = Signal(init=1)  # The cabinet's patience may run out.
         machine.claims(self)
         self.own_claims = len(self.claims)  # The built-in ones follow.
@@ -71,7 +71,8 @@ class Model(Proof, TimeModel):
         return inputs >> len(Cat(self.harness.free)) if self.timing is Timing.STRIDING else 0
 
     def _add_strides(self, m: Module) -> None:
-        chosen = Signal(STRIDE_BITS)
+        longest_ms = max(delay.longest_ms for delay in self.delays)
+        chosen = Signal(min(max(longest_ms.bit_length() - 1, FEWEST_STRIDE_BITS), MOST_STRIDE_BITS))
         self.inputs.append(chosen)
         m.d.sync += self._stride.eq(chosen)  # A tick comes a cycle after it falls due.
         overshoots = Cat(delay.running & (delay.count + self._stride >= delay.last) for delay in self.delays)

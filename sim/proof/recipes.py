@@ -3,10 +3,10 @@
 import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from ...hdl.console.actions import Gesture
@@ -18,6 +18,7 @@ from .replay import Move
 from .watching import BROKEN_AT, watching
 
 MOST_TRIMMED = 60  # Each word that might be left out costs a replay.
+MOST_CHORDS = 30
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def find_recipe(machine: Machine, claim: str, moves: Sequence[Move], end_ms: int
     with bench:
         calls = list(_calls(machine, moves, end_ms))
         for words in _spellings(machine, calls):
-            if keys := _keys(bench, machine, words):
+            if keys := _keys(bench, machine, words, end_ms):
                 return keys
         if _breaks_at(bench, partial(_perform, bench, calls)) is not None:
             return Script(calls)
@@ -79,7 +80,9 @@ def _at_power_on(machine: Machine, ms: int | None) -> Recipe | None:
     if ms is None:
         return None
     with Bench(machine) as plain:
-        return Keys("") if plain.now == ms else Script([])
+        is_settled_there = plain.now == ms
+        never_settles = plain.now > ms and not plain.probe("ready")
+        return Keys("") if is_settled_there or never_settles else Script([])
 
 
 def _calls(machine: Machine, moves: Sequence[Move], end_ms: int) -> Iterator[Call]:
@@ -109,7 +112,7 @@ def _call(machine: Machine, move: Move) -> Call | None:
 
 
 def _spellings(machine: Machine, calls: Sequence[Call]) -> Iterator[list[str]]:
-    """A tap for each finger, and then a chord for the fingers that are down at the end."""
+    """A tap for each finger, then a chord for the fingers that are down at the end, and then other chords."""
     word_of = {name: as_typed(machine.panel.controls[name].words[0][0]) for name in machine.panel.held_buttons}
     typed: list[str] = []
     taps: list[str] = []
@@ -127,11 +130,24 @@ def _spellings(machine: Machine, calls: Sequence[Call]) -> Iterator[list[str]]:
     yield taps
     if machine.panel.chords and len(down) > 1:
         yield [*typed, "[", *down, "]"]
+    if machine.panel.chords:  # A solver may also bring buttons together by taps and fingers that overlap.
+        buttons = list(dict.fromkeys(word for word in reversed(taps) if word in word_of.values()))
+        plain = [word for word in taps if word not in ("[", "]")]
+        switches = [word for word in plain if word not in buttons]
+        chords = (chord for size in range(2, len(buttons) + 1) for chord in combinations(buttons, size))
+        for chord in islice(chords, MOST_CHORDS):
+            yield [*switches, "[", *chord, "]"]
+            yield [*(word for word in plain if word not in chord), "[", *chord, "]"]
 
 
-def _keys(bench: Bench, machine: Machine, words: list[str]) -> Keys | None:
+def _keys(bench: Bench, machine: Machine, words: list[str], end_ms: int) -> Keys | None:
+    def play(words: list[str], gap: int | None) -> None:
+        bench.type("".join(words), gap=gap)
+        if gap is None and not bench.probe("ready"):  # It never settles, and the bench may have given up too soon.
+            bench.wait(end_ms)
+
     def breaks_at(words: list[str], gap: int | None = None) -> int | None:
-        return _breaks_at(bench, partial(bench.type, "".join(words), gap=gap))
+        return _breaks_at(bench, partial(play, words, gap))
 
     if not words or breaks_at(words) is None:
         return None
@@ -175,7 +191,9 @@ def _type_up_to_the_last(bench: Bench, keys: Keys) -> None:
 
 
 def _panel(bench: Bench) -> dict[str, object]:
-    """With its message for a value out of range, which is what `play` prints."""
+    """As drawn, since a dim lamp reads as a dark one. For a value out of range, the message that `play` prints."""
+    with suppress(Failure):
+        return dict(bench.machine.panel.picture.read(bench.screen))
     panel: dict[str, object] = {}
     for name in bench:
         try:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from ...boards.toolchain.tools import Progress
+from ...hdl.claims import Kind
 from ...hdl.panel import Machine
 from .built_in import PATIENCE_CLAIM
 from .checker import BOUNDED, DIAGRAMS, NEVER, PDR, THOROUGH_PDR, Checker
@@ -60,7 +61,8 @@ class Search:
             if play is NEVER:
                 return UNREACHABLE
             if play:
-                for steps in in_true_time(checker.model, play):
+                is_finding = checker.model.claims[goal // 2].kind is Kind.FINDING
+                for steps in in_true_time(checker.model, play, lingers=is_finding):
                     with self._elaborating:
                         if reaches(steps):
                             return steps

@@ -2,7 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from math import ceil
 from os import cpu_count
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...boards.toolchain.tools import Progress, quietly
 from ...hdl.checks import refusing_quietly
-from ...hdl.claims import Claim
+from ...hdl.claims import Claim, Kind
 from ...hdl.errors import BadInput, suggest
 from ...hdl.panel import Machine
 from ..waves.waveform import VcdFile
@@ -21,11 +21,14 @@ from .search import UNREACHABLE, Search, attempts_for
 
 BUILT_IN_SHARE = 0.1
 
+Answer = list[Step] | None  # A game that reaches a goal, or `UNREACHABLE`, or None if the search gave up.
+
 
 class Outcome(StrEnum):
     PROVED = "proved"
     FALSE = "false"
     UNDECIDED = "undecided"
+    FINDING = "finding"
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Verdict:
 @dataclass(frozen=True)
 class Report:
     verdicts: list[Verdict]
+    findings: list[Verdict] = field(default_factory=list)  # What was looked for, and was not ruled out.
 
 
 @refusing_quietly()
@@ -68,31 +72,41 @@ def prove(
     allowed = {number: seconds if only or number in own else ceil(seconds * BUILT_IN_SHARE) for number in chosen}
     search = Search(machine, built_in, progress)
 
-    def decide(goal: int) -> list[Step] | None:
+    def decide(goal: int) -> Answer:
         def reaches(steps: list[Step]) -> bool:
             return Replay(machine, goal, built_in=built_in).reaches(steps)
 
         return search.decide(goal, attempts_for(model, goal), allowed[goal // 2], reaches)
 
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        broken = dict(zip(chosen, pool.map(decide, [2 * number for number in chosen]), strict=True))
-        holding = [number for number in chosen if broken[number] is UNREACHABLE and number in own]
-        arises = dict(zip(holding, pool.map(decide, [2 * number + 1 for number in holding]), strict=True))
+    def judge(number: int) -> tuple[Answer, Answer]:
+        """How the claim is broken, and how its case arises."""
+        kind = claims[number].kind
+        broken = UNREACHABLE if kind is Kind.POSSIBILITY else decide(2 * number)
+        needs_a_case = broken is UNREACHABLE and number in own and kind is not Kind.FINDING
+        return broken, decide(2 * number + 1) if needs_a_case else None
 
-    verdicts = []
-    for number in chosen:
-        text = claims[number].text
-        holds_as_built_in = number not in own and broken[number] is UNREACHABLE  # It is true even with no case.
-        if counterexample := broken[number]:
-            verdict = _refuted(machine, number, built_in, counterexample, _unused(folder, claims[number]))
-        elif arises.get(number) or holds_as_built_in:
-            verdict = Verdict(text, Outcome.PROVED)
-        elif arises.get(number) is UNREACHABLE:
-            verdict = Verdict(text, Outcome.UNDECIDED, "its case never arises, so it says nothing")
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        answers = list(pool.map(judge, chosen))
+
+    report = Report([])
+    for number, (broken, arises) in zip(chosen, answers, strict=True):
+        claim = claims[number]
+        if broken:
+            verdict = _refuted(machine, number, built_in, broken, _unused(folder, claim))
+        elif broken is UNREACHABLE and claim.kind is Kind.FINDING:
+            continue
+        elif arises or (broken is UNREACHABLE and number not in own):  # A built-in one is true even with no case.
+            verdict = Verdict(claim.text, Outcome.PROVED)
+        elif arises is UNREACHABLE and claim.kind is Kind.POSSIBILITY:
+            verdict = Verdict(claim.text, Outcome.FALSE, "no use of the controls gets there")
+        elif arises is UNREACHABLE:
+            verdict = Verdict(claim.text, Outcome.UNDECIDED, "its case never arises, so it says nothing")
         else:
-            verdict = Verdict(text, Outcome.UNDECIDED, f"no verdict within {allowed[number]} s")
-        verdicts.append(replace(verdict, built_in=number not in own))
-    return Report(verdicts)
+            question = f"whether {claim.text}" if claim.kind is Kind.FINDING else claim.text
+            verdict = Verdict(question, Outcome.UNDECIDED, f"no verdict within {allowed[number]} s")
+        listed = report.findings if claim.kind is Kind.FINDING else report.verdicts
+        listed.append(replace(verdict, built_in=number not in own))
+    return report
 
 
 def _refuted(machine: Machine, number: int, built_in: bool, steps: list[Step], path: Path) -> Verdict:
@@ -101,7 +115,10 @@ def _refuted(machine: Machine, number: int, built_in: bool, steps: list[Step], p
     replay.reaches(steps)
     claim = replay.model.claims[number]
     remark = claim.explain(replay.read) if claim.explain else ""
-    return Verdict(claim.text, Outcome.FALSE, remark, path, find_recipe(machine, claim.text, replay.moves, replay.ms))
+    outcome, end_ms = Outcome.FALSE, replay.ms
+    if claim.kind is Kind.FINDING:  # A bench may need a few rounds of a loop to see what the solver saw in one.
+        outcome, end_ms = Outcome.FINDING, 4 * replay.ms
+    return Verdict(claim.text, outcome, remark, path, find_recipe(machine, claim.text, replay.moves, end_ms))
 
 
 def _unused(folder: Path, claim: Claim) -> Path:

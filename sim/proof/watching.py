@@ -14,12 +14,13 @@ BROKEN_AT = "the claim is broken at"
 def watching(machine: Machine, claim: str) -> Machine:
     """`machine`, for a `Bench` on `rtl`, which raises `Failure` in the cycle that breaks the claim with this text.
 
-    A signal from `proof.anything` stays 0.
+    A signal from `proof.anything` takes its `in_play` value.
     """
 
     def elaborate(platform: object) -> Fragment:
         proof = Proof()
         machine.claims(proof)
+        proof.m.d.comb += [free.eq(value) for free, value in zip(proof.free, proof.in_play, strict=True)]
         waited = Signal(range(machine.patience_ms + 1))
         add_built_in_claims(machine, proof, waited == machine.patience_ms)
         starts_afresh = control_acts(machine, proof) | machine.ready

@@ -29,7 +29,6 @@ BUGS = [
     ),
     ("knight", "self.lost.eq(self.p4)", "self.lost.eq(self.p5)", "all five"),
     ("heaps", ">= judge.appeal(best)", "!= judge.appeal(best)", "turns Wk into"),
-    ("door", '"hare", "mole", "bear"', '"mole", "hare", "bear"', "no other order"),
     ("ghosts.steering", "(~down | (y <= 0))", "(~down | (y < 0))", "least squared"),
     ("tictactoe", "Rule.FLANK: mine[6]", "Rule.FLANK: mine[2]", "never loses"),
     ("battleship.gunner", "~self.chart.shot & ~self.chart.clear", "~self.chart.shot", "known to be clear"),

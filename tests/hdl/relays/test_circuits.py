@@ -1,5 +1,6 @@
 import json
-from itertools import permutations
+import random
+from itertools import product
 
 import pytest
 
@@ -8,12 +9,12 @@ from igroteka.boards.export import to_verilog
 from igroteka.boards.toolchain.build import Design
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.load import load
-from igroteka.hdl.machines import Door, Knight
+from igroteka.hdl.machines import Knight
 from igroteka.scripts.benchmark.relays import ladder
 from igroteka.sim import Bench
 from igroteka.sim.proof import Outcome, prove
 from tests.hdl.machines.test_knight import CHEATS, GAMES, lit
-from tests.support import ROOT, changes, igroteka
+from tests.support import ROOT, changes, igroteka, simulate
 
 EXAMPLES = ROOT / "examples/relays"
 STARTER = """button start key=s
@@ -43,15 +44,6 @@ RUSSIAN = (
 )
 
 
-@pytest.fixture
-def circuit(tmp_path):
-    def make(text):
-        (tmp_path / "x.relay").write_bytes(text.encode())
-        return load(str(tmp_path / "x.relay"))
-
-    return make
-
-
 def after_each(bench, keys, name):
     return [(bench.type(key), bench[name])[1] for key in keys]
 
@@ -73,22 +65,52 @@ def test_the_small_examples():
     assert (bench["ready"], bench["H"]) == (1, 0)
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.relay")), ids=lambda it: it.stem)
-def test_the_examples_have_no_faults(path, tmp_path):
-    assert {it.outcome for it in prove(load(str(path)), tmp_path).verdicts} == {Outcome.PROVED}
+def test_the_toggle_the_quiz_and_the_starter(play):
+    assert after_each(play(load(str(EXAMPLES / "toggle.relay"))), "ttttt", "HL1") == [1, 0, 1, 0, 1]
+
+    quiz = play(load(str(EXAMPLES / "quiz.relay")))
+    for keys, winner in ("31", "eve"), ("21", "bob"), ("[32]", "bob"), ("[123]", "ann"):
+        quiz.type("c" + keys)
+        assert [name for name in ("ann", "bob", "eve") if quiz[f"{name}_light"]] == [winner]
+
+    starter = play(load(str(EXAMPLES / "star_delta.relay")))
+    starter.type("s", gap=4900)
+    assert (starter["star"], starter["delta"]) == (1, 0)
+    starter.wait(300)
+    assert (starter["star"], starter["delta"], starter["fuse"]) == (0, 1, 0)
 
 
-def test_only_one_order_opens_the_door(play):
-    bench = play(Door())
-    orders = ["".join(it) for it in permutations("bfhmw")] + ["wwhmbf", "bwhmbf", "[bfhmw]", "[wh]mbf", "whmb"]
-    assert [keys for keys in orders if (bench.type("r" + keys), bench["open"])[1]] == ["whmbf"]
+def add(bench, bits, first, second, carry):
+    wanted = {"carry_in": carry}
+    for bit in range(bits):
+        wanted |= {f"b{bit}_a": first >> bit & 1, f"b{bit}_b": second >> bit & 1}
+    controls = bench.machine.panel.controls
+    bench.type("".join(controls[name].words[0][0] for name, level in wanted.items() if bench[name] != level))
+    return sum(bench[f"b{bit}_sum"] << bit for bit in range(bits)) + (bench["carry"] << bits)
 
 
-def test_the_puzzle_has_that_one_answer():
-    def fits(at):
-        return at["b"] == at["m"] + 1 < at["f"] and 0 < at["h"] < at["m"] and at["w"] < at["h"]
+def test_the_adder_for_all_its_inputs(play):
+    bench = play(load(str(EXAMPLES / "adder.relay")))
+    for inputs in product(range(16), range(16), range(2)):
+        assert add(bench, 4, *inputs) == sum(inputs)
 
-    assert [it for it in map("".join, permutations("bfhmw")) if fits({k: n for n, k in enumerate(it)})] == ["whmbf"]
+
+def test_sixteen_bits_take_under_fifty_lines(circuit):
+    text = (EXAMPLES / "adder.relay").read_text()
+    lines = text[text.index("part bit") : text.index("use bit")].splitlines()
+    lines += [f"use bit b{bit} c{bit} n{bit} c{bit + 1} n{bit + 1}" for bit in range(16)]
+    lines += ["lamp carry c16 -", "lamp no_carry n16 -"]
+    assert len(lines) < 50
+    bench, chance = Bench(circuit("\n".join(lines))), random.Random(0)
+    for inputs in [(65535, 0, 1), *((chance.getrandbits(16), chance.getrandbits(16), 0) for _ in range(30))]:
+        assert add(bench, 16, *inputs) == sum(inputs)
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.relay")), ids=lambda path: path.stem)
+def test_the_examples_keep_their_claims(path, tmp_path):
+    report = prove(load(str(path)), tmp_path)
+    assert {verdict.outcome for verdict in report.verdicts} == {Outcome.PROVED}
+    assert report.findings == []
 
 
 def test_a_short_blows_the_fuse_until_r(play, circuit):
@@ -96,17 +118,38 @@ def test_a_short_blows_the_fuse_until_r(play, circuit):
     assert after_each(bench, "osos", "fuse") == [0, 1, 1, 1]
     assert (bench["fault"], bench["K1"], bench["run"]) == ("short", 0, 0)
     bench.type("ors")
-    assert [bench[it] for it in ("fuse", "fault", "oops", "run")] == [0, "none", 0, 1]
+    assert [bench[name] for name in ("fuse", "fault", "oops", "run")] == [0, "none", 0, 1]
 
 
-def test_a_sneak_path_is_named_in_play_and_by_prove(circuit, tmp_path):
-    bench = Bench(circuit(MATRIX))
-    bench.type("13")
-    assert [bench[it] for it in ("fuse", "fault", "fault_from", "fault_to")] == [1, "series", "L12", "L21"]
-    assert "diode" in bench.screen
-    short, series = prove(circuit(MATRIX + "switch s\nmake s + x\nlamp L x -"), tmp_path).verdicts
-    assert (short.outcome, series.outcome) == (Outcome.PROVED, Outcome.FALSE)
-    assert series.remark.count("lamp L") == 3 and "diode" in series.remark and series.vcd.exists()
+def test_a_sneak_path_is_drawn_dim_and_reads_0(engine, circuit, tmp_path):
+    with Bench(circuit(MATRIX), engine, vcd=tmp_path / "x.vcd") as bench:
+        bench.type("13")
+        assert [bench[name] for name in ("L11", "L12", "L21", "L22", "fuse")] == [1, 0, 0, 0, 0]
+        assert "(*) L11  (.) L12  (.) L21  (.) L22" in bench.screen
+    if engine == "rtl":
+        assert [share for _, share in changes(tmp_path / "x.vcd", "igroteka.machine.L22_percent")] == [0, 33]
+        assert changes(tmp_path / "x.vcd", "igroteka.machine.nodes.c2")[-1][1] == "between"
+        assert "33% 100%" in igroteka("info", tmp_path / "x.relay").stdout
+
+
+def test_the_contacts_and_loads_can_be_read_while_it_runs(circuit):
+    machine = circuit(STARTER + "switch oops\nmake oops n1 -")
+    signals = machine.circuit_signals
+
+    async def bench(ctx):
+        ctx.set(machine.port("start"), 1)
+        assert {link.line: ctx.get(closed) for link, closed in signals.closed.items()} == {
+            3: 1,
+            4: 0,
+            5: 1,
+            7: 0,
+            10: 0,
+        }
+        assert [ctx.get(signal) for signal in (signals.fed["K1"], signals.percent["K1"], signals.short)] == [1, 100, 0]
+        ctx.set(machine.port("oops"), 1)
+        assert ctx.get(signals.short)
+
+    simulate(machine, bench)
 
 
 def test_prove_finds_a_short_that_needs_a_race(circuit, tmp_path):
@@ -141,7 +184,7 @@ def test_cyrillic_and_hostile_names_work_everywhere(engine, circuit, tmp_path):
     if engine == "rtl":
         for name in "Л14", "machine.nodes.uzel":
             assert changes(tmp_path / "x.vcd", f"igroteka.{name}")[-1][1] in (1, "plus")
-        assert [it for _, it in changes(tmp_path / "x.vcd", "igroteka.machine.relay_R1_2.coil")] == [0, 1]
+        assert [level for _, level in changes(tmp_path / "x.vcd", "igroteka.machine.relay_R1_2.coil")] == [0, 1]
         assert "output L14;" in to_verilog(machine)
         assert json.loads(igroteka("play", tmp_path / "x.relay", "--keys", "ы", "--json").stdout)[1]["Л14"] == 1
         assert "pick=15 drop=8" in igroteka("info", tmp_path / "x.relay").stdout
@@ -150,7 +193,7 @@ def test_cyrillic_and_hostile_names_work_everywhere(engine, circuit, tmp_path):
 def test_thirty_relays_fit_the_icestick_and_its_screen(circuit):
     machine = circuit(ladder(30))
     assert len(machine.panel.picture.lines) <= 24
-    assert Design(machine, find_board("icestick")).build().report["logic_cells"] < 1000
+    assert Design(machine, find_board("icestick")).build().report["logic_cells"] <= 800
 
 
 def test_a_file_as_people_save_and_type_it(circuit):
@@ -169,7 +212,7 @@ def test_a_file_as_people_save_and_type_it(circuit):
         ("lmap L n3 -", "no element 'lmap'; did you mean lamp"),
         ("make K11 + n3", "contact K11 has no coil or control; did you mean K1"),
         ("make run + n3", "run is a lamp"),
-        ("make K1.3 + n3", "write K1 alone"),
+        ("make K1.x + n3", "write K1 alone"),
         ("make K1 + n33", "node n33 is used only once; did you mean n3"),
         ("lamp start n3 -", "already used on line 1"),
         ("switch other key=S", "already the key for start"),
@@ -179,7 +222,7 @@ def test_a_file_as_people_save_and_type_it(circuit):
         ("relay K1 n3 -", "second winding.*diodes"),
         ("winding K1 n3 -", "second winding.*diodes"),
         ("relay K2 n3 - polarised", "polarised relay.*diode"),
-        ("relay K2 n3 - pick=0", "1 to 60000"),
+        ("relay K2 n3 - pick=0", "1 to 3600000"),
         ("relay K2 n3 - pik=3", "did you mean pick"),
         ("lamp L n3", "lamp NAME NODE NODE"),
         ("lamp fuse n3 -", "rename fuse"),

@@ -1,96 +1,182 @@
-"""The compiled network against a plain graph search."""
+"""The compiled network against nodal analysis, and its limits."""
 
 import random
+import re
+from collections import Counter
+from fractions import Fraction
+from itertools import product
 
 import pytest
 
 from igroteka.hdl.errors import BadInput
-from igroteka.hdl.relays import RelayCircuit
-from igroteka.scripts.benchmark.relays import mesh
+from igroteka.hdl.relays import diagrams
+from igroteka.scripts.benchmark.relays import ladder, mesh
+from igroteka.sim import Bench
+from tests.hdl.relays import nodal
 from tests.support import simulate
 
-SWITCHES = "abcde"
-
-
-def flood(starts, arcs, passable):
-    seen, todo = set(starts), list(starts)
-    while todo:
-        here = todo.pop()
-        for start, end in arcs:
-            if start == here and end not in seen and passable(end):
-                seen.add(end)
-                todo.append(end)
-    return seen
-
-
-def on_the_bench(elements, closed):
-    """The lit lamps, or the fault."""
-
-    def arcs(*kinds):
-        chosen = [(kind, a, b) for kind, name, a, b in elements if kind in kinds]
-        return [(a, b) for _, a, b in chosen] + [(b, a) for kind, a, b in chosen if kind != "diode"]
-
-    def backwards(arcs):
-        return [(b, a) for a, b in arcs]
-
-    wires = [("wire", "", a, b) for kind, name, a, b in elements if kind == ("make" if name in closed else "break")]
-    elements = elements + wires
-    solid, weak, everything = (arcs("wire", "diode", *more) for more in ([], ["resistor"], ["resistor", "lamp"]))
-    plus, minus = flood("+", solid, bool), flood("-", backwards(solid), bool)
-    if "-" in plus:
-        return "short"
-    plus, minus = (
-        flood(plus, weak, lambda it: it not in minus),
-        flood(minus, backwards(weak), lambda it: it not in plus),
-    )
-    lamps = [(name, a, b) for kind, name, a, b in elements if kind == "lamp"]
-    lit = {name: {a, b} for name, a, b in lamps if (a in plus and b in minus) or (b in plus and a in minus)}
-    if any(ends & plus & minus for ends in lit.values()):
-        return "divider"
-    leak = flood(plus, everything, lambda it: it not in plus | minus) - plus
-    return "series" if any(a in leak and b in minus for a, b in everything) else set(lit)
+BUTTONS = "abcd"
+OHMS = [None, None, None, 25, 100, 150, 400, 233]
 
 
 def random_elements(chance):
-    nodes = [f"n{number}" for number in range(chance.randrange(3, 8))]
-    elements = [
-        ("lamp", f"L{at}", node, chance.choice(["-", "-", "-", "+", *nodes])) for at, node in enumerate(nodes[::2])
-    ]
-    for node in nodes * 2:
-        kind = chance.choice(["make"] * 4 + ["break", "diode", "resistor"])
-        other = chance.choice([it for it in [*nodes, *nodes, "+", "+", "+", "-"] if it != node])
-        elements.append((kind, chance.choice(SWITCHES) * (kind in ("make", "break")), *chance.sample([node, other], 2)))
+    """Each is a kind, a name, two nodes and its ohms."""
+    nodes = [f"n{number}" for number in range(chance.randrange(3, 7))]
+    kinds = ["make"] * 3 + ["break", "diode", "diode", "resistor", "resistor", "lamp", "lamp"]
+    elements = [("lamp", "first", nodes[0], "-", None), ("resistor", "", "+", nodes[-1], chance.choice(OHMS))]
+    for number, node in enumerate(nodes * 2):
+        kind = chance.choice(kinds)
+        other = chance.choice([other for other in [*nodes, *nodes, "+", "+", "-", "-"] if other != node])
+        name = {"lamp": f"L{number}", "diode": "", "resistor": ""}.get(kind, chance.choice(BUTTONS))
+        ohms = chance.choice(OHMS) if kind in ("lamp", "resistor") else None
+        elements.append((kind, name, *chance.sample([node, other], 2), ohms))
     return elements
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_networks_with_bridges_diodes_and_resistors(seed, tmp_path):
-    chance, outcomes = random.Random(seed), []
+def expected_percentages(elements, pressed):
+    """By lamp, or None for a short."""
+    resistors, diodes = [], []
+    for kind, name, first, second, ohms in elements:
+        if kind == "diode":
+            diodes.append((first, second))
+        elif kind in ("lamp", "resistor"):
+            resistors.append((first, second, Fraction(ohms or (100 if kind == "lamp" else nodal.NEGLIGIBLE))))
+        elif kind == ("make" if name in pressed else "break"):
+            resistors.append((first, second, nodal.WIRE))
+    volts = nodal.analyse(resistors, diodes)
+    return volts and {name: nodal.percent(volts, *ends) for kind, name, *ends, _ in elements if kind == "lamp"}
+
+
+def compare(circuit, elements, outcomes):
+    lines = [f"button {name} key={name}" for name in BUTTONS]
+    lines += [" ".join([*words, f"ohms={ohms}" if ohms else ""]) for *words, ohms in elements]
+    text = "\n".join(lines)
+    machine = circuit(text)
+
+    async def bench(ctx):
+        for levels in product([0, 1], repeat=len(BUTTONS)):
+            pressed = [name for name, level in zip(BUTTONS, levels, strict=True) if level]
+            for name in BUTTONS:
+                ctx.set(machine.port(name), name in pressed)
+            for level in 1, 0:
+                ctx.set(machine.new_game, level)
+                await ctx.tick()
+            expected = expected_percentages(elements, pressed)
+            assert ctx.get(machine.fuse) == (expected is None), (text, pressed)
+            outcomes["short"] += expected is None
+            for name, percent in (expected or {}).items():
+                assert ctx.get(machine.circuit_signals.percent[name]) == percent, (text, pressed, name)
+                look = "(*)" if percent >= 70 else "(.)" if percent >= 20 else "( )"
+                assert machine.panel.outputs[name].look(ctx.get(machine.port(name))).text == look
+                outcomes[look, percent in (0, 100)] += 1
+
+    simulate(machine, bench)
+
+
+@pytest.mark.parametrize("seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(4, 30))])
+def test_random_networks_with_series_loads_resistors_bridges_and_diodes(seed, circuit):
+    chance, outcomes = random.Random(seed), Counter()
     for _ in range(40):
-        elements = random_elements(chance)
-        lines = [f"button {name} key={name}" for name in SWITCHES] + list(map(" ".join, elements))
-        (tmp_path / "x.relay").write_text("\n".join(lines))
-        machine = RelayCircuit(tmp_path / "x.relay")
-
-        async def bench(ctx, machine=machine, elements=elements, lines=lines):
-            for number in range(2 ** len(SWITCHES)):
-                closed = [name for at, name in enumerate(SWITCHES) if number >> at & 1]
-                for name in SWITCHES:
-                    ctx.set(machine.port(name), name in closed)
-                for level in 1, 0:
-                    ctx.set(machine.new_game, level)
-                    await ctx.tick()
-                lit = {name for kind, name, _, _ in elements if kind == "lamp" and ctx.get(machine.port(name))}
-                outcomes.append(expected := on_the_bench(elements, closed))
-                assert ctx.get(machine.fuse) == isinstance(expected, str), (lines, closed)
-                assert lit == (set() if isinstance(expected, str) else expected), (lines, closed)
-
-        simulate(machine, bench)
-    assert all(fault in outcomes for fault in ("short", "series", "divider"))
-    assert sum(isinstance(it, set) and bool(it) for it in outcomes) > 150
+        compare(circuit, random_elements(chance), outcomes)
+    assert len(outcomes) == 6
+    assert min(outcomes.values()) >= 10
+    assert outcomes["(.)", False] > 150
 
 
-def test_a_dense_mesh_is_refused(tmp_path):
-    (tmp_path / "mesh.relay").write_text(mesh(60, 600))
-    with pytest.raises(BadInput, match=r"mesh\.relay: its contacts form too dense a mesh"):
-        RelayCircuit(tmp_path / "mesh.relay")
+def test_terms_that_are_taken_as_variables_change_no_answer(circuit, monkeypatch):
+    monkeypatch.setattr(diagrams, "MOST_VARIABLES", 2)
+    monkeypatch.setattr(diagrams, "MOST_DECISIONS", 2)
+    chance, outcomes = random.Random(0), Counter()
+    for _ in range(20):
+        compare(circuit, random_elements(chance), outcomes)
+    assert outcomes["(.)", False] > 50
+
+
+def in_series(kind, count, feed="make s + n0"):
+    nodes = [*(f"n{number}" for number in range(count)), "-"]
+    loads = [f"{kind} X{number} {nodes[number]} {nodes[number + 1]}" for number in range(count)]
+    return "\n".join(["switch s key=s", feed, *loads, ""])
+
+
+@pytest.mark.parametrize(("count", "pulls_in", "holds"), [(2, 1, 1), (3, 0, 1), (5, 0, 1), (6, 0, 0)])
+def test_equal_coils_in_series(play, circuit, count, pulls_in, holds):
+    """Five get exactly 20%, even behind a negligible resistor."""
+    text = in_series("relay", count, "resistor + feed\nmake s feed n0") + "button kick key=k\nmake kick n1 -"
+    bench = play(circuit(text))
+    bench.type("s")
+    assert bench["X0"] == pulls_in
+    bench.type("k")
+    assert (bench["X0"], bench["fuse"]) == (holds, 0)
+
+
+@pytest.mark.parametrize(
+    ("load", "ohms", "look"),
+    [
+        ("lamp X a - ohms=0.7", "0.3", "(*)"),
+        ("lamp X a - ohms=0.7", "0.300001", "(.)"),
+        ("lamp X a -", "400", "(.)"),
+        ("lamp X a -", "400.000001", "( )"),
+        ("relay X a -", "150", "[#]"),
+        ("relay X a -", "150.000001", "[ ]"),
+        ("relay X a - on=10 off=5", "900", "[#]"),
+        ("relay X a - on=80% ohms=4k7", "1.2k", "[ ]"),
+    ],
+)
+def test_thresholds_are_exact(circuit, load, ohms, look):
+    bench = Bench(circuit(f"resistor + a ohms={ohms}\n{load}"))
+    assert f"{look} X" in bench.screen
+    assert bench["X"] == (look in ("(*)", "[#]"))
+
+
+def test_a_selector_has_thresholds_too(circuit):
+    text = "button b key=b\nmake b + a\nresistor a c ohms={}\nselector S c -"
+    for ohms, position in (150, 2), (151, 0):
+        bench = Bench(circuit(text.format(ohms)))
+        bench.type("bb")
+        assert bench["S"] == position
+
+
+def test_many_contacts_before_two_coils_are_one_state(circuit):
+    switches = [f"switch s{number}\nmake s{number} + n0" for number in range(40)]
+    bench = Bench(circuit(in_series("relay", 2) + "\n".join(switches)))
+    bench.type("7")
+    assert (bench["X0"], bench["X1"]) == (1, 1)
+
+
+def test_pairs_on_one_feed_are_solved_apart(circuit):
+    pair = "part pair feed\nswitch s\nmake s feed a\nrelay A a b\nrelay B b -\nend\nbutton stop key=x\nbreak stop + v\n"
+    bench = Bench(circuit(pair + "".join(f"use pair p{number} v\n" for number in range(40))))
+    bench.type("3")
+    assert [name for name in bench if bench[name] == 1] == ["p2_A", "p2_B", "p2_s"]
+
+
+def test_a_large_ladder_between_a_common_feed_and_a_common_return(circuit):
+    rungs = re.sub(" -$", " return", ladder(30).replace(" + ", " feed "), flags=re.MULTILINE)
+    supply = "switch x key=x\nswitch y key=y\nmake x + feed\nmake y return -\n"
+    bench = Bench(circuit(f"{supply}{rungs}\nrelay A feed middle ohms=100\nrelay B middle -"))
+    bench.type("x")
+    assert [name for name in bench if bench[name] == 1] == ["A", "B", "x"]
+
+
+def matrix(size):
+    lines = [f"switch row{y}\nmake row{y} + r{y}\nswitch col{y}\nmake col{y} c{y} -" for y in range(size)]
+    return "\n".join([*lines, *(f"lamp L{y}_{x} r{y} c{x}" for y in range(size) for x in range(size)), ""])
+
+
+def test_too_many_states_are_refused_with_the_loads(circuit):
+    with pytest.raises(BadInput, match=r"x\.relay:33: the network of L0_0, L0_1, .* and 52 more has too many states"):
+        circuit(matrix(8) + "never fuse")
+
+
+def test_too_many_states_in_format_1_still_open(circuit, caplog):
+    bench = Bench(circuit(matrix(8)))
+    assert "L0_0, L0_1" in caplog.text
+    bench.type("1")
+    assert bench["fuse"] == 0
+    bench.type("2")
+    assert (bench["fuse"], bench["fault"]) == (1, "unsolved")
+
+
+def test_a_dense_mesh_is_refused(circuit):
+    with pytest.raises(BadInput, match=r"x\.relay: its contacts form too dense a mesh"):
+        circuit(mesh(60, 600))
