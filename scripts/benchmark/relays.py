@@ -13,22 +13,27 @@ from ...hdl.relays import RelayCircuit
 from .measure import Rows, timed
 
 BUTTONS = [f"button S{number}" for number in range(8)]
+BRIDGE = "+ a", "+ b", "a c", "b c", "a b"
+PLAIN_RUNG = "+ a", "a b", "+ b", "b d", "d c"
+HOLDING_CONTACT = 2
 
 
 def ladder(relays: int) -> str:
     """Five contacts to a relay: it holds itself, and every fifth rung is a bridge. Every third has a lamp."""
     chance, lines = random.Random(relays), list(BUTTONS)
-    for n in range(relays):
-        near = [f"K{(n + step) % relays}" for step in range(-4, 5) if step] + [f"S{it}" for it in range(8)]
-        ways = ["+ a", "+ b", "a c", "b c", "a b"] if n % 5 == 0 else ["+ a", "a b", "+ b", "b d", "d c"]
-        for at, way in enumerate(ways):
-            ends = " ".join(end if end == "+" else f"{end}{n}" for end in way.split())
-            lines.append(
-                f"make K{n} {ends}"
-                if at == 2
-                else f"{chance.choice(['make', 'break'])} {near.pop(chance.randrange(len(near)))} {ends}"
-            )
-        lines += [f"relay K{n} c{n} -"] + [f"lamp L{n} c{n} -"] * (n % 3 == 0)
+    for rung in range(relays):
+        owners = [f"K{(rung + step) % relays}" for step in range(-4, 5) if step]
+        owners += [f"S{number}" for number in range(len(BUTTONS))]
+        for place, way in enumerate(BRIDGE if rung % 5 == 0 else PLAIN_RUNG):
+            ends = " ".join(end if end == "+" else f"{end}{rung}" for end in way.split())
+            if place == HOLDING_CONTACT:
+                lines.append(f"make K{rung} {ends}")
+            else:
+                kind = chance.choice(["make", "break"])
+                lines.append(f"{kind} {owners.pop(chance.randrange(len(owners)))} {ends}")
+        lines.append(f"relay K{rung} c{rung} -")
+        if rung % 3 == 0:
+            lines.append(f"lamp L{rung} c{rung} -")
     return "\n".join(lines)
 
 
