@@ -94,10 +94,6 @@ class VcdFile:
             if self._unsaved_characters > BATCH_CHARACTERS:
                 self._save()
 
-    def change(self, ns: int, trace: int, raw: int) -> None:
-        """A batch of one."""
-        self.record([Changes(trace, np.array([ns]), [raw])])
-
     def close(self, ns: int = 0) -> None:
         if self._scratch is None:
             return

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from igroteka.hdl.errors import BadInput, Failure
@@ -20,6 +21,7 @@ from igroteka.hdl.writing import OutputFile
 from igroteka.scripts.cli import igroteka as commands
 from igroteka.sim import Bench
 from igroteka.sim.waves import waveform
+from igroteka.sim.waves.trace import Changes
 from igroteka.sim.waves.waveform import Trace, VcdFile
 from tests.support import ROOT, changes, igroteka
 
@@ -231,7 +233,7 @@ def test_a_waveform_is_whole_wherever_ctrl_c_falls(monkeypatch):
         try:
             with ctrl_c_at_line(line):
                 for ns, value in expected:
-                    recording.change(ns, 0, value)
+                    recording.record([Changes(0, np.array([ns]), [value])])
         except KeyboardInterrupt:
             recording.close(0)  # The engine's clock is behind.
             found = changes("k.vcd", "igroteka.inside.n")
