@@ -78,19 +78,19 @@ class Chip:
         Returns each change of an output. They count as 0 before the first cycle.
         """
         waiting = [event for event in stimulus if event[0] < cycles]
-        logs = []
+        events = bytearray()  # It grows in place, where joining arrays would touch all that memory twice.
         start, taken = 0, 0
         while start < cycles:  # More than once only if it is long, or the stimulus or the log outgrows its room.
             batch = waiting[taken : taken + EVENTS]
             end = min(batch[-1][0] if len(batch) == EVENTS else cycles, start + LONGEST_CALL)
             done, log = self._call(end - start, [(at - start, port, value) for at, port, value in batch if at < end])
             log[:, 0] += start
-            logs.append(log)
+            events += log.data
             start += done
             taken += sum(at < start for at, _, _ in batch)
             if self._stops and any(port in self._stops for port in log[-len(self.outputs) :, 1].tolist()):
                 break
-        return logs[0] if len(logs) == 1 else np.concatenate([np.empty((0, 3), np.int64), *logs])
+        return np.frombuffer(events, np.int64).reshape(-1, 3)
 
     def log_from_here(self) -> None:
         """Lets the next log begin from the outputs' present values."""
