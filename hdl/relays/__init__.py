@@ -8,8 +8,10 @@
 | What loads in series get | `shares`, with `diagrams` and `ohm` |
 | The machine | `machine`, with `signals`, `panel` and `tables` |
 | What `prove` asks of it | `claims`, with `settling` and `faults` |
+| Any machine's schematic | `drawing`, and `schematic` for its layout |
 """
 
+from .drawing import Schematic, draw, schematic_of
 from .machine import RelayCircuit
 
-__all__ = ["RelayCircuit"]
+__all__ = ["RelayCircuit", "Schematic", "draw", "schematic_of"]

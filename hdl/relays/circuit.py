@@ -29,7 +29,7 @@ class Reference(NamedTuple):
 @dataclass(frozen=True)
 class Control:
     line: int
-    kind: str  # button, switch or choice
+    kind: str  # button, switch or choice; or, in a machine's drawing, a relay whose coil is not on the sheet
     name: str
     keys: tuple[str, ...]  # For a choice, its positions.
 

@@ -16,6 +16,7 @@ from ..parts.selector import Selector
 from .circuit import MINUS, PLUS, Load
 from .claims import add_claims
 from .compiler import CompiledCircuit
+from .drawing import Schematic
 from .logic import NEVER, Input, Term
 from .panel import FAULTS, circuit_panel, fault_name
 from .reader import read_circuit
@@ -63,6 +64,20 @@ class RelayCircuit(Machine):
 
     def tables(self) -> list[Table]:
         return circuit_tables(self._circuit, self._compiled.shares)
+
+    def schematic(self) -> Schematic:
+        signals = self.circuit_signals
+        partial = [name for name, share in self._compiled.shares.items() if set(share.percentages) - {0, 100}]
+        return Schematic(
+            self._circuit,
+            self.panel.title,
+            closed=signals.closed,
+            fed=signals.fed,
+            controls={name: name for name in self._circuit.controls},
+            percent={name: signals.percent[name] for name in partial},
+            short=signals.short,
+            fuse=self.fuse,
+        )
 
     def claims(self, proof: Proof) -> None:
         unsolved = self._unsolved if self._compiled.unsolved != NEVER else None

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from fractions import Fraction
 from itertools import count
 from textwrap import wrap
 from typing import NamedTuple, cast
 
-from ..circuit import MINUS, PLUS, Circuit, Link, Load
+from ..circuit import LOAD_OHMS, MINUS, PLUS, Circuit, Link, Load
 from .flow import Arc
 from .graph import SOURCE, Edge, pole
 from .grid import Grid
@@ -39,11 +40,6 @@ def cells_by_row(grid: Grid) -> list[tuple[int, list[Edge]]]:
     cells = [(grid.row[cell[0]], grid.column(cell[0]), cell) for cell in grid.cells]
     cells += [(grid.gap(edge)[0], grid.rank[edge.tail], [edge]) for edge in grid.uprights]
     return [(row, cell) for row, _, cell in sorted(cells, key=lambda entry: entry[:2])]
-
-
-def count_positions(circuit: Circuit, owner: str) -> int:
-    control = circuit.controls.get(owner)
-    return len(control.keys) if control else circuit.loads[owner].settings.get("positions", 25)
 
 
 def is_slow(load: Load, setting: str) -> bool:
@@ -92,10 +88,11 @@ class Captions:
         """The ratings that the file gives."""
         branch = arcs_of(cell)[0].branch
         if isinstance(branch, Link):
-            return f"{float(branch.ohms):g} Ω" if branch.ohms else ""
-        notes = [f"{branch.settings[key] / 1000:g} s" for key in ("pick", "drop") if is_slow(branch, key)]
-        if branch.kind == "selector":
-            notes.insert(0, f"0–{count_positions(self.circuit, branch.name) - 1}")
+            return _ohms(branch.ohms) if branch.ohms else ""
+        notes = [f"0–{branch.positions - 1}"] if branch.kind == "selector" else []
+        if branch.ohms and branch.ohms != LOAD_OHMS:
+            notes.append(_ohms(branch.ohms))
+        notes += [f"{branch.settings[key] / 1000:g} s" for key in ("pick", "drop") if is_slow(branch, key)]
         return ", ".join(notes)
 
     def places(self, label: Edge) -> str:
@@ -127,6 +124,13 @@ def node_name(node: str) -> str:
 
 def labelled_node(label: Edge) -> str:
     return label.head.node if label.tail == SOURCE else label.tail.node
+
+
+def _ohms(ohms: Fraction) -> str:
+    for prefix, scale in ("M", 1_000_000), ("k", 1000):
+        if ohms >= scale:
+            return f"{float(ohms / scale):g} {prefix}Ω"
+    return f"{float(ohms):g} Ω"
 
 
 def _number_contacts(links: list[Link]) -> dict[Hashable, int]:

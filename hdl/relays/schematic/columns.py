@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ..circuit import Circuit, Instance
 from .captions import Captions, node_name
 from .flow import orient
 from .graph import LEFT, RIGHT, Net
-from .lettering import text_width
+from .lettering import text_width, wrap
 from .placement import Rung
 from .rungs import divide
 from .sheet import Frame, Label, Point, Sheet, Text, Wire
@@ -17,6 +18,7 @@ from .sheet import Frame, Label, Point, Sheet, Text, Wire
 MARGIN, TITLE_HEIGHT, RAIL_HEAD, COLUMN_GAP, RUNG_GAP = 24, 44, 16, 28, 10
 FRAME_STEP, FRAME_HEAD, FRAME_FOOT = 8, 28, 8
 NARROWEST = 288
+NOTE_LINE, NOTE_GAP = 14, 6
 PAGE_WIDTH, PAGE_HEIGHT = 720, 1040  # What A4 holds at full size, inside its margins.
 
 
@@ -25,7 +27,8 @@ class Block(NamedTuple):
     rung: Rung
 
 
-def lay_out(circuit: Circuit, title: str) -> Sheet:
+def lay_out(circuit: Circuit, title: str, notes: Iterable[str] = ()) -> Sheet:
+    """`notes` are paragraphs for the foot of the sheet."""
     grids = divide(orient(circuit))
     captions = Captions(circuit, [grid for _, grid in grids])
     blocks = [Block(instance, Rung(grid, captions)) for instance, grid in grids]
@@ -41,7 +44,16 @@ def lay_out(circuit: Circuit, title: str) -> Sheet:
         left += column.width + COLUMN_GAP
     width, sheet.height = _size(columns)
     sheet.width = max(width, text_width(title, "title") + 2 * MARGIN)
+    _add_notes(sheet, notes)
     return sheet
+
+
+def _add_notes(sheet: Sheet, notes: Iterable[str]) -> None:
+    for note in notes:
+        sheet.height += NOTE_GAP
+        for line in wrap(note, "note", sheet.width - 2 * MARGIN):
+            sheet.height += NOTE_LINE
+            sheet.texts.append(Text(line, Point(MARGIN, sheet.height - MARGIN), "note", "start"))
 
 
 def _shared_depth(first: Instance, second: Instance) -> int:

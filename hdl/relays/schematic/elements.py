@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..circuit import MINUS, PLUS, Circuit, Link
-from .captions import Captions, arcs_of, count_positions, is_slow, labelled_node, node_name, symbol_of
+from .captions import Captions, arcs_of, is_slow, labelled_node, node_name, symbol_of
 from .graph import SOURCE, Edge
 from .lettering import text_width
 from .sheet import Anchor, Element, Label, Marks, Point, Text, Throw
@@ -56,7 +56,8 @@ class SymbolCell:
         self._owner = links[0].owner if links else self._name
         self._marks = _marks(captions.circuit, self._owner)
         if self._symbol == "bank":
-            self._marks = replace(self._marks, spare_stud=len(edges) < count_positions(captions.circuit, self._owner))
+            positions = captions.circuit.positions(self._owner)
+            self._marks = replace(self._marks, spare_stud=len(edges) < len(positions))
         self._above, self._below = extent(self._symbol, self._marks)
 
     def room(self) -> Room:
@@ -117,7 +118,7 @@ class SymbolCell:
 
 def _marks(circuit: Circuit, owner: str) -> Marks:
     if control := circuit.controls.get(owner):
-        return Marks(actuator=control.kind)
+        return Marks() if control.kind == "relay" else Marks(actuator=control.kind)
     if coil := circuit.loads.get(owner):
         return Marks(slow_operate=is_slow(coil, "pick"), slow_release=is_slow(coil, "drop"))
     return Marks()

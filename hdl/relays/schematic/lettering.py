@@ -15,6 +15,17 @@ def text_width(words: str, style: Style) -> int:
     return math.ceil(sum(map(_ems, words)) * SIZES[style] * weight)
 
 
+def wrap(paragraph: str, style: Style, width: int) -> list[str]:
+    """Lines that fit `width`, broken at spaces."""
+    lines: list[str] = []
+    for word in paragraph.split():
+        if lines and text_width(f"{lines[-1]} {word}", style) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 def _ems(character: str) -> float:
     if character in NARROW:
         return 0.42

@@ -110,4 +110,4 @@ class Sheet:
     labels: list[Label] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
-    texts: list[Text] = field(default_factory=list)  # The title and the rung numbers.
+    texts: list[Text] = field(default_factory=list)  # The title, the rung numbers and the notes.
