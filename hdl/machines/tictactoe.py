@@ -118,9 +118,8 @@ class TicTacToe(Machine):
         m.d.comb += side.eq(Mux(rule == Rule.WIN, mine, theirs) if not perfect else Mux(count[3], mine, theirs))
         line = side[8] & side[4] | Mux(place[0], side[1] & side[7], side[1] & side[2] | side[7] & side[6])
         forks = {Rule.FLANK: mine[6], Rule.SHADOW: theirs[7] & ~taken[4]} if perfect else {}
-        wants = Cat(
-            (rule == it) & applies for it, applies in {Rule.WIN: line, Rule.BLOCK: line, Rule.ANY: 1, **forks}.items()
-        ).any()
+        conditions = {Rule.WIN: line, Rule.BLOCK: line, Rule.ANY: 1, **forks}
+        wants = Cat((rule == named) & applies for named, applies in conditions.items()).any()
         free = ~done & ~taken[0]
         marks, answers = free & (rule == Rule.HUMAN) & (key == Cat(place, 1)), free & wants & ~self.foul
 

@@ -80,25 +80,27 @@ class _Listed(Scalar):
 
 
 class Lamp(_Listed):
-    """One bit: `on` in `colour`, or `off` in grey. On a wired panel it may hang `beside` another lamp.
+    """One bit: `on` in `colour`, or `off` in grey, unless they are looks.
 
+    On a wired panel it may hang `beside` another lamp.
     Without a `fitting` it is a bulb if its texts are the default, or a round letter and a blank or dot; else a sign.
     """
 
-    fitting = Fitting.BULB
-
     def __init__(
         self,
-        on: str = "(*)",
-        off: str = "( )",
+        on: Look | str = "(*)",
+        off: Look | str = "( )",
         colour: str = "yellow",
         *,
         beside: str = "",
         fitting: Fitting | None = None,
     ) -> None:
         self.colour, self.beside = colour, beside
-        self.fitting = fitting or (Fitting.BULB if (on, off.strip(" .")) in BULB_TEXTS else Fitting.SIGN)
-        super().__init__(1, {0: Look(off, "grey"), 1: Look(on, colour)})
+        lit = Look(on, colour) if isinstance(on, str) else on
+        dark = Look(off, "grey") if isinstance(off, str) else off
+        is_bulb = (lit.text, dark.text.strip(" .")) in BULB_TEXTS and not lit.art
+        self.fitting = fitting or (Fitting.BULB if is_bulb else Fitting.SIGN)
+        super().__init__(1, {0: dark, 1: lit})
 
     def describe(self) -> str:
         return "lamp: 0 or 1"

@@ -40,11 +40,12 @@ class Machine(wiring.Component):
     def __init__(self, **settings: object) -> None:
         self.options = self.Options.of(settings)
         self.panel = self.declare()
-        ports = {self.panel.ports[name]: it for name, it in (self.panel.controls | self.panel.outputs).items()}
+        parts = self.panel.controls | self.panel.outputs
+        ports = {self.panel.ports[name]: part for name, part in parts.items()}
         if taken := sorted(ports.keys() & dir(self)):
             raise BadInput(f"the name {taken[0]} is taken by the machine's class; choose another")
         timing = {"tick": In(1), "busy": Out(1), "ready": Out(1, init=1)}
-        super().__init__({name: it.member() for name, it in ports.items()} | timing)
+        super().__init__({name: part.member() for name, part in ports.items()} | timing)
 
     def declare(self) -> Panel:
         """The front panel. It may depend on `self.options`."""

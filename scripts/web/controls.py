@@ -10,6 +10,8 @@ from ...hdl.panel.phrase import translated
 from .markup import tag
 from .widgets import label, slot
 
+MOST_POSITIONS = 14  # Two rows of buttons on a phone. A choice with more is a menu.
+
 
 def keys_of(word: str) -> str:
     """For the attribute `data-types`, in which an escape character cannot stand."""
@@ -25,6 +27,8 @@ def control(panel: Panel, name: str) -> Element:
     if isinstance(part, Button):
         role = "restart" if name == "new_game" else "chief" if word == SPACE else "usual"
         return tag(f"button.push.{role}", text, data_types=keys_of(word), data_follows=name)
+    if isinstance(part, Choice) and len(part.positions) > MOST_POSITIONS:
+        return _menu(name, part, text)
     return _pad(panel, name)
 
 
@@ -58,10 +62,18 @@ def _chord_latch() -> list[Element]:
     return [tag("button.push.latch", _("several at once")), tag("p.chord", advice, role="status", hidden="")]
 
 
+def _menu(name: str, choice: Choice, text: str) -> Element:
+    options = (tag("option", position, data_types=keys_of(position)) for position in choice.positions)
+    menu = tag("select.menu", *options, data_selects=name, autocomplete="off")
+    return tag("label.keypad", tag("span.label", text), menu)
+
+
 def _pad(panel: Panel, name: str) -> Element:
     part, text = panel.controls[name], label(panel, name)
     words = part.first_words()
     faces = {word: word if word in ARROWS else KEY_NAMES.get(word, word) for word in words.values()}
+    if isinstance(part, Choice):  # Its words are in lower case.
+        faces |= {word: part.positions[value] for value, word in words.items() if word not in KEY_NAMES}
     shape = "row"
     if isinstance(part, Keypad) and part.faces:
         faces = dict(part.faces)

@@ -1,6 +1,11 @@
 // Turns keys, clicks and fingers into what the chip is given.
 const ARROW_KEYS = { ArrowUp: "\x1b[A", ArrowDown: "\x1b[B", ArrowRight: "\x1b[C", ArrowLeft: "\x1b[D" };
 
+function typedBy(element) {
+  const bytes = element.dataset.types.match(/../g).map((digits) => parseInt(digits, 16));
+  return new TextDecoder().decode(Uint8Array.from(bytes));
+}
+
 class Controls {
   static DOUBLE_CLICK_MS = 500;
 
@@ -12,7 +17,10 @@ class Controls {
   constructor(page) {
     this.page = page;
     const { root, listen } = page;
-    for (const button of root.querySelectorAll("[data-types]")) this.#wire(button);
+    for (const button of root.querySelectorAll("button[data-types]")) this.#wire(button);
+    for (const menu of root.querySelectorAll(".menu")) {
+      listen(menu, "change", () => this.#press(null, typedBy(menu.selectedOptions[0])));
+    }
     this.latch = root.querySelector(".latch");
     if (this.latch) listen(this.latch, "click", () => this.#press(null, page.chip.is("gathering") ? "]" : "["));
 
@@ -22,7 +30,10 @@ class Controls {
     for (const type of ["pointerup", "pointercancel"]) listen(window, type, (event) => this.#lift(event.pointerId));
     listen(window, "blur", () => [...this.#fingers.keys()].forEach((source) => this.#lift(source)));
     // A click leaves no focus behind, so that the keys stay the machine's.
-    listen(window, "click", (event) => event.detail && !this.#takesText(event.target) && document.activeElement.blur());
+    listen(window, "click", (event) => {
+      if (event.detail && !this.#takesText(document.activeElement)) document.activeElement.blur();
+    });
+    listen(root, "change", (event) => event.target.matches("select:hover") && event.target.blur());
   }
 
   // A finger takes over from its key's tap, once that has begun.
@@ -45,8 +56,7 @@ class Controls {
 
   #wire(button) {
     const { listen, machine, chip } = this.page;
-    const bytes = button.dataset.types.match(/../g).map((digits) => parseInt(digits, 16));
-    const keys = new TextDecoder().decode(Uint8Array.from(bytes));
+    const keys = typedBy(button);
     const isHeld = Object.hasOwn(machine.heldButtons, keys);
     this.#buttons.set(button, keys);
 
@@ -65,7 +75,7 @@ class Controls {
   }
 
   #takesText(element) {
-    return element.matches("select, option, input[type=search]");
+    return element.matches("select, input[type=search]");
   }
 
   #keyDown(event) {
