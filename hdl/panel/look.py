@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from anyascii import anyascii
+
 from ..errors import BadInput, suggest
 
 COLOURS = {
@@ -44,3 +46,12 @@ class Look:
     @property
     def painted(self) -> str:
         return self.paint + self.text
+
+
+def in_ascii(text: str, room: int) -> str:
+    """As the console can print it. A long text loses its middle, since names often differ only at the end."""
+    text = "".join(filter(str.isprintable, anyascii(text)))
+    if len(text) <= room:
+        return text
+    tail = (room - 2) // 3
+    return text[: room - 2 - tail] + ".." + text[len(text) - tail :]

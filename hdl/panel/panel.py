@@ -14,7 +14,7 @@ from .captions import Caption, CaptionTable
 from .controls import Button, Control, Keypad, spell
 from .indicators import Indicator, Lamp, Raw, Reading, Scalar, State
 from .layout import Layout
-from .look import Look
+from .look import Look, in_ascii
 from .phrase import Phrase
 from .picture import Line, Picture, lay_out, width
 
@@ -77,7 +77,7 @@ class Panel:
 
         printed = {name: table for name, table in self.captions.items() if table.sources.keys() <= printable.keys()}
         self.body = lay_out(textwrap.dedent(picture).strip("\n"), {**printable, **printed}, self.ports)
-        lines: list[Line] = [[Look(anyascii(title), "white")], [], *self.body, [], *self._legend_lines()]
+        lines: list[Line] = [[Look(in_ascii(title, COLUMNS - 1), "white")], [], *self.body, [], *self._legend_lines()]
         self.picture = Picture([MARGIN, *line] if line else [] for line in lines)
         _check_size(self.picture, rows)
 
@@ -127,9 +127,10 @@ class Panel:
 
     def _legend_lines(self) -> list[Line]:
         lines: list[Line] = [[]]
-        for keys, about in self.legend().items():
-            entry: Line = [Look(_in_ascii(keys), "green"), Look(f" {anyascii(about)}", "grey")]
-            if sum(map(width, [MARGIN, *lines[-1], *entry])) + 3 > COLUMNS:
+        for spelt, about in self.legend().items():
+            keys = _keys_in_ascii(spelt)
+            entry: Line = [Look(keys, "green"), Look(f" {in_ascii(about, COLUMNS - len(keys) - 2)}", "grey")]
+            if lines[-1] and sum(map(width, [MARGIN, *lines[-1], *entry])) + 3 > COLUMNS:
                 lines.append([])
             lines[-1] += [Look("   "), *entry] if lines[-1] else entry
         return lines
@@ -146,7 +147,7 @@ class Panel:
         return [choices[spec] for spec in specs]
 
 
-def _in_ascii(keys: str) -> str:
+def _keys_in_ascii(keys: str) -> str:
     """The console cannot print `ы`, so it shows `~y`."""
     return "".join(key if key.isascii() else f"~{anyascii(key)}" for key in keys)
 

@@ -18,7 +18,9 @@ from .instruments import clock, oscilloscope, script_words
 from .markup import html, tag
 from .sketch import sketch
 
-STYLES = ["page.css", "cabinet.css", "fittings.css", "instruments.css"]
+STYLES = [
+    f"{name}.css" for name in ("page", "cabinet", "board", "fittings", "buttons", "sketch", "wide", "instruments")
+]
 # They share one scope. The parts start, and draw, in this order.
 SCRIPTS = [
     *["chip.js", "runner.js", "parts.js", "time.js"],

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from amaranth.lib import enum
-from anyascii import anyascii
 
 from ...errors import BadInput
 from ...panel import (
@@ -29,6 +28,7 @@ from ...panel import (
     Toggle,
     When,
 )
+from ...panel.look import in_ascii
 from ...panel.phrase import Spoken
 from ...parts.players import PLAYER, TURN_LEDS, Sides, foul, no_foul
 from .plan import Plan
@@ -152,9 +152,9 @@ def _layout(heaps: Sequence[str], tuners: Mapping[str, str]) -> Layout:
 
 def _picture(ending: str, heaps: Sequence[str], starts: Mapping[str, str], moves: Mapping[str, str]) -> str:
     position = "   ".join(f"heap {name} {{{name}}}" for name in heaps)
-    position += "".join(f"     start {_clipped(name, 8)} = {{{start}}}" for start, name in starts.items())
+    position += "".join(f"     start {in_ascii(name, 8)} = {{{start}}}" for start, name in starts.items())
     lines = [
-        *textwrap.wrap(_clipped(ending, 150), 77),
+        *textwrap.wrap(in_ascii(ending, 150), 77),
         "",
         position,
         "class  {letter}{moves}",
@@ -172,12 +172,7 @@ def _picture(ending: str, heaps: Sequence[str], starts: Mapping[str, str], moves
 def _menu(moves: Mapping[str, str]) -> list[str]:
     """The more moves there are, the more share a line."""
     room = 68 if len(moves) < 8 else 30 if len(moves) < 15 else 9
-    width = min(max(len(anyascii(text)) for text in moves.values()), room)
-    entries = [f"[{key}] {_clipped(text, width):{width}}" for key, text in moves.items()]
+    width = max(len(in_ascii(text, room)) for text in moves.values())
+    entries = [f"[{key}] {in_ascii(text, width):{width}}" for key, text in moves.items()]
     across = 77 // (width + 6)
     return ["  ".join(entries[at : at + across]) for at in range(0, len(entries), across)]
-
-
-def _clipped(text: str, width: int) -> str:
-    text = anyascii(text)
-    return text if len(text) <= width else text[: width - 2] + ".."

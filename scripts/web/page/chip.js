@@ -94,7 +94,8 @@ class Chip {
     for (let waited = 0; !values && waited < this.machine.cyclesPerMs; waited += Chip.PIPELINE_CYCLES) {
       const wasIdle = this.is("idle");
       this.#call(Chip.PIPELINE_CYCLES);
-      if (wasIdle && this.is("idle")) values = new Map(this.machine.signals.map((signal) => [signal.name, this.#read(signal)]));
+      if (wasIdle && this.is("idle"))
+        values = new Map(this.machine.signals.map((signal) => [signal.name, this.#read(signal)]));
     }
     this.state.set(this.savedState);
     return values;

@@ -21,7 +21,8 @@ class Chooser {
     const search = root.querySelector(".search");
     listen(search, "input", () => {
       const wanted = search.value.trim().toLowerCase();
-      for (const entry of list.querySelectorAll("label")) entry.hidden = !entry.textContent.toLowerCase().includes(wanted);
+      for (const entry of list.querySelectorAll("label"))
+        entry.hidden = !entry.textContent.toLowerCase().includes(wanted);
     });
   }
 
@@ -41,7 +42,9 @@ class Chooser {
     checkbox.value = signal.name;
     this.#checkboxes.set(signal, checkbox);
     const addsNothing = (signal.label ?? "").toLowerCase() === signal.name.replaceAll("_", " ").toLowerCase();
-    const meaning = Object.assign(document.createElement("small"), { textContent: addsNothing ? "" : signal.label ?? "" });
+    const meaning = Object.assign(document.createElement("small"), {
+      textContent: addsNothing ? "" : (signal.label ?? ""),
+    });
     entry.append(checkbox, shortName(signal), meaning);
     return entry;
   }

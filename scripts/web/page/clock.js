@@ -1,6 +1,8 @@
 // The machine's time: its speed, stopping it, and single steps.
 Page.plug("clock", ({ root, machine, chip, runner, listen }) => {
-  const [speed, pause, step, time] = [".speed", ".pause", ".step", ".time"].map((name) => root.querySelector(`.clock ${name}`));
+  const [speed, pause, step, time] = [".speed", ".pause", ".step", ".time"].map((name) =>
+    root.querySelector(`.clock ${name}`),
+  );
   listen(speed, "change", () => runner.setSpeed(Number(speed.value)));
   listen(pause, "click", () => runner.setPaused(!runner.paused));
   listen(step, "click", () => runner.step());

@@ -4,7 +4,8 @@ Page.plug("face", ({ root, machine, runner }) => {
   const bindings = [];
 
   function bind(selector, read, show) {
-    for (const element of root.querySelectorAll(selector)) bindings.push({ element, data: { ...element.dataset }, read, show });
+    for (const element of root.querySelectorAll(selector))
+      bindings.push({ element, data: { ...element.dataset }, read, show });
   }
 
   function lookUp(number, values) {
@@ -27,9 +28,21 @@ Page.plug("face", ({ root, machine, runner }) => {
   bind("[data-shows]:not([data-cell])", (data, values) => values.get(data.shows), showValue);
   bind("[data-cell]", (data, values) => values.get(data.shows)[data.cell], showValue);
   bind("[data-follows]", (data, values) => values.get(data.follows) === Number(data.value ?? 1), showPosition);
-  bind("[data-selects]", (data, values) => values.get(data.selects), (menu, position) => (menu.selectedIndex = position));
-  bind("[data-says]", (data, values) => lookUp(data.says, values) ?? "", (element, html) => (element.innerHTML = html));
-  bind("[data-when]", (data, values) => lookUp(data.when, values), (element, holds) => (element.inert = !holds));
+  bind(
+    "[data-selects]",
+    (data, values) => values.get(data.selects),
+    (menu, position) => (menu.selectedIndex = position),
+  );
+  bind(
+    "[data-says]",
+    (data, values) => lookUp(data.says, values) ?? "",
+    (element, html) => (element.innerHTML = html),
+  );
+  bind(
+    "[data-when]",
+    (data, values) => lookUp(data.when, values),
+    (element, holds) => (element.inert = !holds),
+  );
 
   return {
     draw(values) {

@@ -45,7 +45,8 @@ class Page {
       this.#guard(name, () => (part.hooks = start(page) ?? {}));
     }
 
-    if (machine.stirMs) { // Its chance comes from the time that passes, so let a random time pass and deal again.
+    if (machine.stirMs) {
+      // Its chance comes from the time that passes, so let a random time pass and deal again.
       this.runner.pass(Math.ceil(Math.random() * machine.stirMs));
       chip.type("r");
     }

@@ -5,7 +5,13 @@ class Plot {
   static ROW = 40;
   static WAVE = 16; // The height of a trace, under its name.
   static THINNEST = 2; // A briefer value is still drawn this wide.
-  static COLOURS = { grid: "#1d3a27", name: "#bfe8ca", trace: "#7dffa0", brief: "#ffd84a", cursors: ["#62e3f2", "#ff93e2"] };
+  static COLOURS = {
+    grid: "#1d3a27",
+    name: "#bfe8ca",
+    trace: "#7dffa0",
+    brief: "#ffd84a",
+    cursors: ["#62e3f2", "#ff93e2"],
+  };
 
   constructor(canvas, cyclesPerMs) {
     this.canvas = canvas;
@@ -106,7 +112,8 @@ class Plot {
         pen.fillRect(left - 0.5, top - 0.5, Plot.THINNEST, Plot.WAVE + 1);
         const lastUnderMark = Math.max(index + 1, trace.indexAt(this.time(left + Plot.THINNEST)));
         const room = this.x(trace.times[lastUnderMark + 1] ?? this.start + this.span) - left;
-        if (pen.measureText(text).width + 5 < room) textFrom = this.#text(text, left + 5, bottom - 4, Plot.COLOURS.brief) + 4;
+        if (pen.measureText(text).width + 5 < room)
+          textFrom = this.#text(text, left + 5, bottom - 4, Plot.COLOURS.brief) + 4;
         index = lastUnderMark - 1;
       } else if (isBit) {
         const [level, otherLevel] = value ? [top, bottom] : [bottom, top];

@@ -31,10 +31,15 @@ class Scope {
     this.readout = part(".cursors");
 
     const on = (target, type, handler, options) => {
-      listen(target, type, (event) => {
-        handler(event);
-        this.#render();
-      }, options);
+      listen(
+        target,
+        type,
+        (event) => {
+          handler(event);
+          this.#render();
+        },
+        options,
+      );
     };
     on(this.holdButton, "click", () => (this.#held ? this.#release() : this.#hold()));
     on(part(".zoom-in"), "click", () => this.#zoom(1 / 2));
@@ -80,7 +85,15 @@ class Scope {
     const { rows, start, now } = this.#view();
     const end = Math.min(now, start + this.span);
     const lastChanges = rows.map(([signal, trace]) => [signal.name, trace.lastChange]);
-    const picture = String([lastChanges, start, end, this.span, this.#cursors, this.plot.canvas.clientWidth, !this.#held]);
+    const picture = String([
+      lastChanges,
+      start,
+      end,
+      this.span,
+      this.#cursors,
+      this.plot.canvas.clientWidth,
+      !this.#held,
+    ]);
     if (picture === this.#drawn) return;
     this.#drawn = picture;
     this.plot.draw(rows, start, this.span, now, this.#cursors);
