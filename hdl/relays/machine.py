@@ -18,7 +18,7 @@ from .claims import add_claims
 from .compiler import CompiledCircuit
 from .drawing import Schematic
 from .logic import NEVER, Input, Term
-from .panel import FAULTS, circuit_panel, fault_name
+from .panel import FAULTS, Dressing, circuit_panel, fault_name
 from .reader import read_circuit
 from .settling import Mechanism, look_for_restlessness
 from .signals import CircuitSignals
@@ -34,13 +34,7 @@ class RelayCircuit(Machine):
     """
 
     live_controls = True
-    _title, _notice = "A RELAY CIRCUIT", ""
-    _rules = """
-        A relay circuit, typed in contact by contact.
-
-        A button's key presses it for a tenth of a second. Buttons typed between [ and ] close together.
-        A short blows the fuse, and r mends it.
-    """
+    _dressing = Dressing()
 
     def __init__(self, path: str | PathLike[str], **settings: object) -> None:
         self._circuit = circuit = read_circuit(Path(path))
@@ -60,7 +54,7 @@ class RelayCircuit(Machine):
 
     def declare(self) -> Panel:
         taken = {*dir(self), "panel", "circuit_signals", *RESERVED}
-        return circuit_panel(self._circuit, self._compiled, taken, self._title, self._rules, self._notice)
+        return circuit_panel(self._circuit, self._compiled, taken, self._dressing)
 
     def tables(self) -> list[Table]:
         return circuit_tables(self._circuit, self._compiled.shares)

@@ -47,8 +47,10 @@ def unplaced_controls(panel: Panel, placed: set[str]) -> list[Element]:
         if name not in placed and on_squares.isdisjoint(dict(part.words)):
             is_setting = name == "new_game" or (isinstance(part, Toggle) and part.kept)
             (settings if is_setting else playing).append(control(panel, name))
-    latch = _chord_latch() if panel.chords else []
-    return [*playing, *latch, tag("div.settings", *settings)]
+    if not panel.chords:
+        return [*playing, tag("div.settings", *settings)]
+    latch, advice = _chord_latch()
+    return [*playing, tag("div.settings", latch, *settings), advice]
 
 
 def key_legend(panel: Panel) -> Element:
@@ -56,10 +58,10 @@ def key_legend(panel: Panel) -> Element:
     return tag("p.keys", *entries)
 
 
-def _chord_latch() -> list[Element]:
+def _chord_latch() -> tuple[Element, Element]:
     """One pointer cannot hold two buttons."""
     advice = _("Choose the buttons, then press “{latch}” again.").format(latch=_("several at once"))
-    return [tag("button.push.latch", _("several at once")), tag("p.chord", advice, role="status", hidden="")]
+    return tag("button.push.latch", _("several at once")), tag("p.chord", advice, role="status", hidden="")
 
 
 def _menu(name: str, choice: Choice, text: str) -> Element:

@@ -71,7 +71,7 @@ def test_every_machine_on_the_shelf_fits_a_phone_and_answers_a_key(visit, langua
         assert_fits_a_phone(page)
         words = page.locator(".cabinet, .rules, .keys").filter(visible=True).all_inner_texts()
         assert not re.search("space|пробел|type a|\\bkeys?\\b", " ".join(words), re.IGNORECASE), name
-        if language == "ru" and name != "door":
+        if language == "ru":
             assert not re.search("[A-Za-z]{3}", " ".join(words)), name
         page.go_back()
 
@@ -261,6 +261,53 @@ def test_the_tutorials_machine_keeps_its_own_words_in_russian(visit):
     expect(button(page, "новая игра")).to_be_visible()
 
 
+def test_the_door_shows_its_puzzle_once_and_explains_a_chord(visit):
+    page = visit("door")
+    assert page.locator("body").inner_text().count("Five animals") == 1
+    page.keyboard.type("[wh")
+    expect(page.get_by_text("Choose the buttons")).to_be_visible()
+    expect(page.locator(".noted")).to_have_text(["hare", "wolf"])
+    button(page, "several at once").click()
+    expect_lamp(page, "siren", "sounding")
+    for name in "start again", "wolf", "hare", "mole", "bear", "fox":
+        button(page, name).click(delay=50)  # The selector needs its time, both ways.
+        page.wait_for_timeout(50)
+    expect_lamp(page, "open", "open")
+    expect_status(page, "The door is open")
+
+
+def test_a_circuit_keeps_its_names_and_says_what_mends_the_fuse(visit, tmp_path):
+    first, second = (f"Освещение_подъезда_жилого_дома_номер_{number}" for number in (1, 2))
+    lines = ["switch Свет", "make Свет + а", f"lamp {first} а -", f"lamp {second} + б", "lamp Третья б -"]
+    lines += ["switch Замыкание", "make Замыкание + -"]
+    (tmp_path / "x.relay").write_text("\n".join(lines), encoding="utf-8")
+    machine = load(str(tmp_path / "x.relay"))
+    assert re.search(r"nomer_1\b.*nomer_2\b", Bench(machine).screen, re.DOTALL)
+    page = visit(machine)
+    assert_fits_a_phone(page)
+    expect(page.locator(".main .readout .label")).to_have_text([first, second, "Третья"])
+    button(page, "Свет").click()
+    expect_lamp(page, first, "on")
+    expect_lamp(page, second, "dim")
+    button(page, "Замыкание").click()
+    expect_status(page, "The fuse has blown: a short circuit")
+    button(page, "reset, mend the fuse").click()
+    expect_status(page, "The fuse is whole")
+
+
+def test_the_knight_as_a_circuit_has_its_lamps_apart_from_its_relays(visit):
+    page = visit(str(ROOT / "examples/relays/knight.relay"))
+    assert_fits_a_phone(page)
+    lamps, relays = page.locator(".main .group").all()
+    expect(lamps.locator(".bulb")).to_have_count(14)
+    expect(relays.locator("i")).to_have_class([re.compile("relay")] * 5)
+    page.get_by_label("plug").first.select_option("d2")
+    button(page, "button").click()
+    expect_lamp(page, "f6", "on")
+    page.keyboard.type("e3")
+    expect(page.locator(".menu")).to_have_value("e3")
+
+
 def test_a_users_text_stays_text(visit, tmp_path):
     lines = ['switch "><img> key=&', 'make "><img> + a', "lamp </script> a -", "lamp <!--$x a -", "choice <b> <i> <u>"]
     (tmp_path / "x.relay").write_text("\n".join(lines))
@@ -274,19 +321,18 @@ def test_a_users_text_stays_text(visit, tmp_path):
 
 def test_a_button_stays_down_under_a_finger_or_a_key(visit, tmp_path):
     (tmp_path / "x.relay").write_text(
-        "button bell key=b\nmake bell + a\nlamp ring a -\n"
-        "relay T a - pick=400\nmake T + k\nmake K + k\nrelay K k -\nmake K + c\nlamp latched c -"
+        "button bell key=b\nmake bell + a\nlamp ring a -\nrelay T a - pick=400\nmake T + k\nmake K + k\nrelay K k -"
     )
     page = visit(load(str(tmp_path / "x.relay")))
     button(page, "bell").hover()
     for down, up in (page.mouse.down, page.mouse.up), (lambda: page.keyboard.down("b"), lambda: page.keyboard.up("b")):
         down()
-        expect_lamp(page, "latched", "on")
+        expect_lamp(page, "K", "on")
         expect_lamp(page, "ring", "on")
         up()
         expect_lamp(page, "ring", "off")
         page.keyboard.press("r")
-        expect_lamp(page, "latched", "off")
+        expect_lamp(page, "K", "off")
 
 
 def test_a_held_key_and_a_double_click_are_one_move_each(visit):
