@@ -110,6 +110,20 @@ def test_a_value_of_one_cycle_is_seen_and_a_minute_can_be_panned(visit):
     assert "2" in values() and axis(page)[0][0] == 0
 
 
+def test_two_fingers_zoom(visit):
+    page = visit("knight", script=SPIES, has_touch=True, is_mobile=True)
+    page.locator("canvas").scroll_into_view_if_needed()
+    y = page.locator("canvas").bounding_box()["y"] + 100
+    (first, _), (second, _), *_ = axis(page)
+    touch = page.context.new_cdp_session(page)
+    for kind, places in ("Start", [20, 60]), ("Move", [20, 150]), ("Move", [20, 340]), ("End", []):
+        points = [{"x": x, "y": y, "id": finger} for finger, x in enumerate(places)]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(button(page, "Hold")).to_have_attribute("aria-pressed", "true")
+    (first_now, _), (second_now, _), *_ = axis(page)
+    assert second_now - first_now <= (second - first) / 4
+
+
 def test_time_can_be_stopped_and_stepped_through_a_pull_in(visit):
     page = visit("knight")
     page.keyboard.type("d2")

@@ -110,6 +110,7 @@ def heaps_panel(plan: Plan) -> Panel:
             "played": Phrase("last move"),
         },
         leds=TURN_LEDS,
+        rows=30,  # Long names of unknowns lengthen the legend.
     )
 
 
@@ -140,7 +141,7 @@ def _layout(heaps: Sequence[str], tuners: Mapping[str, str]) -> Layout:
     """`tuners` has the keypad for each unknown's indicator."""
     position_class = Group(["outlook", "moves"], Phrase("class"), across=2)
     in_play = When(["winner"], lambda winner: winner == "none", [position_class])
-    set_up: list[Item] = [*(Group([start, tuner]) for start, tuner in tuners.items()), "button"]
+    set_up: list[Item] = [*(Group([start, tuner], across=2) for start, tuner in tuners.items()), "button"]
     return Layout(
         status=["status", "why"],
         main=[Group(heaps)],
