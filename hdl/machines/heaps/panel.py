@@ -36,7 +36,7 @@ from .plan import Plan
 MOVE_KEYS = "123456789abcdefghijklmnopqsuvwxyz"
 # For each unknown: one down, one up, ten down, ten up.
 TUNING_KEYS = [("-+<>", "+/- >/<"), (DOWN + UP + LEFT + RIGHT, Phrase("up/down right/left"))]
-SEATS = "You are first, or second if you let the automaton begin."
+SEATS = "You are first, unless the automaton begins."
 CLASSES = Phrase("For the side to move, Wk wins in k moves and Lk loses in k.")
 
 
