@@ -8,10 +8,11 @@
 | What loads in series get | `shares`, with `diagrams` and `ohm` |
 | The machine | `machine`, with `signals`, `panel` and `tables` |
 | What `prove` asks of it | `claims`, with `settling` and `faults` |
-| Any machine's schematic | `drawing`, and `schematic` for its layout |
+| Any machine's schematic | `drawing`, with `likeness` for its claim and `schematic` for its layout |
 """
 
 from .drawing import Schematic, draw, schematic_of
+from .likeness import claim_true_to_machine
 from .machine import RelayCircuit
 
-__all__ = ["RelayCircuit", "Schematic", "draw", "schematic_of"]
+__all__ = ["RelayCircuit", "Schematic", "claim_true_to_machine", "draw", "schematic_of"]

@@ -8,6 +8,7 @@ from amaranth import Const, Value, ValueLike
 from ..errors import BadInput
 from ..panel import Choice, Machine
 from .circuit import Circuit, Link
+from .logic import Input
 from .reader import parse_circuit
 from .schematic import Sheet, lay_out
 
@@ -20,6 +21,7 @@ class Schematic:
     - `fed`: by load, high while a lamp is lit, or a coil has enough to pull in or to hold.
     - `controls`: by each button, switch and choice of `circuit`, the name of the panel's control that works it.
       A choice has that control's positions, in the same order.
+    - `state`: gives the state of anything that works contacts, as the circuit's logic reads it.
     - `percent`: by each load that can get a part of the supply, its share.
     - `short`: high in the one cycle in which the rails meet. `fuse` is high from the next, until a new game.
     - `notes`: sentences for the foot of the sheet.
@@ -30,6 +32,7 @@ class Schematic:
     closed: Mapping[Link, Value]
     fed: Mapping[str, Value]
     controls: Mapping[str, str]
+    state: Callable[[Input], Value]
     percent: Mapping[str, Value] = field(default_factory=dict)
     short: Value = field(default_factory=lambda: Const(0))
     fuse: Value = field(default_factory=lambda: Const(0))
@@ -59,7 +62,7 @@ def draw(
     *,
     controls: Mapping[str, str],
     fed: Mapping[str, ValueLike],
-    armatures: Mapping[str, ValueLike] = {},
+    worked: Mapping[str, ValueLike] = {},
     positions: Mapping[str, ValueLike] = {},
     notes: Iterable[str] = (),
 ) -> Schematic:
@@ -69,30 +72,35 @@ def draw(
 
     - `controls`: the panel's control that each button, switch and choice stands for.
     - `fed`: for each lamp and coil, high while it has current.
-    - `armatures`: for each relay and selector, high while it is pulled in. A `switch` that is listed here, and
-      not in `controls`, is drawn as the contacts of a relay whose coil is not on the sheet.
+    - `worked`: for each relay and selector, high while it is pulled in. A button or switch that is listed here
+      follows this value, and not its control's port. A `switch` that is only here, and not in `controls`, is
+      drawn as the contacts of a relay whose coil is not on the sheet.
     - `positions`: for each selector, where its wipers stand.
     """
     source = f"{type(machine).__name__}.schematic()"
     circuit = parse_circuit(text, source)
-    elsewhere = [name for name in circuit.named("switch") if name in armatures and name not in controls]
+    elsewhere = [name for name in circuit.named("switch") if name in worked and name not in controls]
     for name in elsewhere:
         circuit.controls[name] = replace(circuit.controls[name], kind="relay")
 
     _check_names(f"{source}: controls", controls, [name for name in circuit.controls if name not in elsewhere])
     _check_names(f"{source}: fed", fed, circuit.loads)
-    _check_names(f"{source}: armatures", armatures, circuit.named("relay") + circuit.named("selector"))
+    armatures = [name for name in worked if name not in controls]
+    _check_names(f"{source}: worked", armatures, circuit.named("relay") + circuit.named("selector"))
     _check_names(f"{source}: positions", positions, circuit.named("selector"))
     for name, control in controls.items():
         _check_control(f"{source}: {name}", machine, control, circuit.positions(name))
 
     ports = {name: machine.port(control) for name, control in controls.items()}
 
+    def state(asked: Input) -> Value:
+        if asked.position is None and asked.bit is None:
+            return Value.cast(worked.get(asked.owner, ports.get(asked.owner))).bool()
+        position = Value.cast(positions.get(asked.owner, ports.get(asked.owner)))
+        return position == asked.position if asked.bit is None else position.bit_select(asked.bit, 1)
+
     def is_closed(link: Link) -> Value:
-        if link.position is None:
-            is_worked = Value.cast({**ports, **armatures}[link.owner]).bool()
-        else:
-            is_worked = Value.cast({**ports, **positions}[link.owner]) == link.position
+        is_worked = state(Input(link.owner, link.position))
         return is_worked if link.kind == "make" else ~is_worked
 
     return Schematic(
@@ -101,6 +109,7 @@ def draw(
         closed={link: is_closed(link) for link in circuit.links if link.owner},
         fed={name: Value.cast(value).bool() for name, value in fed.items()},
         controls=controls,
+        state=state,
         notes=tuple(notes),
     )
 

@@ -68,6 +68,7 @@ class RelayCircuit(Machine):
             closed=signals.closed,
             fed=signals.fed,
             controls={name: name for name in self._circuit.controls},
+            state=self._input,
             percent={name: signals.percent[name] for name in partial},
             short=signals.short,
             fuse=self.fuse,

@@ -23,6 +23,7 @@ class Line(NamedTuple):
     owner: str
     symbol: Symbol | None
     words: str
+    is_heading: bool = False
 
 
 def arcs_of(cell: list[Edge]) -> list[Arc]:
@@ -111,7 +112,7 @@ class Captions:
         for name in loads:
             contacts = self._contacts[name]
             if contacts and len(loads) > 1:
-                lines.append(Line(name, None, name))
+                lines.append(Line(name, None, name, is_heading=True))
             for symbol in sorted(contacts, key=["make", "break", "change", "bank"].index):
                 first, *rest = wrap(", ".join(map(str, contacts[symbol])), LIST_CHARACTERS)
                 lines += [Line(name, symbol, first), *(Line(name, None, words) for words in rest)]

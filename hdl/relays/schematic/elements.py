@@ -9,7 +9,7 @@ from .lettering import text_width
 from .sheet import Anchor, Element, Label, Marks, Point, Text, Throw
 from .symbols import ARROW, REACH, extent
 
-RIGHTWARDS, LEFTWARDS, DOWNWARDS = Point(1, 0), Point(-1, 0), Point(0, 1)
+RIGHTWARDS, LEFTWARDS, DOWNWARDS, UPWARDS = Point(1, 0), Point(-1, 0), Point(0, 1), Point(0, -1)
 NAME_HEIGHT, NOTE_HEIGHT = 16, 14
 NARROWEST, PADDING, STUB = 72, 20, 16
 UPRIGHT_HEIGHT, UPRIGHT_TEXT = 2 * REACH + 8, 32
@@ -101,7 +101,8 @@ class SymbolCell:
             Text(self._note, Point(x, centre.y + 17), "note", "start"),
         ]
         ends = [(top, bottom) if tail_on_top else (bottom, top)]
-        return self._element(centre, DOWNWARDS, texts, ends)
+        points_up = self._symbol == "diode" and tail_on_top == self._arcs[0].backwards
+        return self._element(centre, UPWARDS if points_up else DOWNWARDS, texts, ends)
 
     def _text_width(self) -> int:
         return max(text_width(self._name, "name"), text_width(self._note, "note"))

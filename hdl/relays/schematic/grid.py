@@ -107,7 +107,7 @@ def stand_bridges(grid: Grid) -> Grid:
 
 def _is_bridge(edge: Edge, grid: Grid) -> bool:
     """Whether it joins two paths that are whole without it."""
-    if not edge.arc or edge.arc.branch.kind == "diode" or edge.fork or {edge.tail, edge.head} & OUTSIDE:
+    if not edge.arc or edge.fork or {edge.tail, edge.head} & OUTSIDE:
         return False
     graph = Graph(other for other in grid.edges if other is not edge)
     is_fed = any(other.arc for other in graph.entering[edge.head])
@@ -136,8 +136,10 @@ def _has_room(upright: Edge, grid: Grid) -> bool:
     for edge in grid.edges:
         if top < grid.row[edge] < bottom and channel in _channels(edge, grid.rank):
             return False
+    is_diode = upright.arc and upright.arc.branch.kind == "diode"
+    columns = [channel] if is_diode else [channel - 1, channel]  # Its name is on the right, a handle on the left.
     for cell in grid.cells:
-        if grid.column(cell[0]) in (channel - 1, channel) and grid.row[cell[0]] <= top < grid.row[cell[-1]]:
+        if grid.column(cell[0]) in columns and grid.row[cell[0]] <= top < grid.row[cell[-1]]:
             return False
     others = [other for other in grid.uprights if other is not upright and grid.rank[other.tail] == channel]
     return all(grid.gap(other)[0] != top for other in others)

@@ -12,7 +12,7 @@ from .lettering import text_width
 from .sheet import Element, Point, Reference, Sheet, Text, Wire
 
 TRACK, ROW_GAP, LINE_HEIGHT = 14, 6, 13
-LIST_SYMBOL, LIST_TEXT = 22, 36  # How far a contact list is from the minus rail.
+LIST_HEADING, LIST_SYMBOL, LIST_TEXT = 12, 22, 36  # How far a contact list is from the minus rail.
 
 
 class Rung:
@@ -129,7 +129,8 @@ class Rung:
         for row, lines in self._lists.items():
             for place, line in enumerate(lines):
                 y = rows[row] - _list_rise(lines) + LINE_HEIGHT * place
-                text = Text(line.words, Point(right + LIST_TEXT, y + 4), "note", "start")
+                x = right + (LIST_HEADING if line.is_heading else LIST_TEXT)
+                text = Text(line.words, Point(x, y + 4), "note", "start")
                 sheet.references.append(Reference(line.owner, line.symbol, Point(right + LIST_SYMBOL, y), text))
 
 

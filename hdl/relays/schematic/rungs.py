@@ -131,8 +131,16 @@ class _Wiring:
             self._join_sole_feed(ends)
         for throws in _rail_forks(self._arcs):
             for earlier, later in pairwise(throws):
-                if self._rung_of[earlier][-1].branch.order <= self._rung_of[later][0].branch.order:
+                follows = self._rung_of[earlier][-1].branch.order <= self._rung_of[later][0].branch.order
+                if follows and not self._is_cut_bank(earlier, later):
                     self._join([], [earlier, later], may_cross=False)
+
+    def _is_cut_bank(self, earlier: Arc, later: Arc) -> bool:
+        """Whether these are a bank's contacts in rungs that a label has parted. Those were too large as one."""
+        if not isinstance(earlier.branch, Link) or earlier.branch.position is None:
+            return False
+        first, second = ({end for arc in self._rung_of[throw] for end in arc.branch.ends} for throw in (earlier, later))
+        return bool(first & second - {PLUS, MINUS})
 
     def _busyness(self, ends: list[End]) -> tuple[int, bool]:
         """A node's loads count as one branch, and all that feed them as two, so that they stay together."""
