@@ -10,7 +10,7 @@ from .sheet import Anchor, Element, Label, Marks, Point, Text, Throw
 from .symbols import ARROW, REACH, extent
 
 RIGHTWARDS, LEFTWARDS, DOWNWARDS, UPWARDS = Point(1, 0), Point(-1, 0), Point(0, 1), Point(0, -1)
-NAME_HEIGHT, NOTE_HEIGHT = 16, 14
+NAME_HEIGHT, NOTE_HEIGHT = 18, 14
 NARROWEST, PADDING, STUB = 72, 20, 16
 UPRIGHT_HEIGHT, UPRIGHT_TEXT = 2 * REACH + 8, 32
 
@@ -84,7 +84,7 @@ class SymbolCell:
             for y in heights
         ]
         texts = [
-            Text(self._name, Point(x, centre.y - self._above - 5), "name"),
+            Text(self._name, Point(x, centre.y - self._above - 7), "name"),
             Text(self._note, Point(x, centre.y + self._below + 12), "note"),
         ]
         if self._symbol == "bank":

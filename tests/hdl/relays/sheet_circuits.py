@@ -25,6 +25,8 @@ CLASSICS = {
         for n in range(4)
     ),
     "chain": "switch A; make A + n0; lamp L n25 -;" + "".join(f"break A n{n} n{n + 1};" for n in range(25)),
+    "thermometer": "choice P 0 1 2 3; make P.1 + a; make P.2 + b; make P.3 + c; lamp A a -; lamp B b -; lamp C c -;"
+    "diode VD1 b a; diode VD2 b c",
     "matrix": "choice P a b c d; lamp X x -; lamp Y y -; make P.b + b; make P.c + c; make P.d + d;"
     "diode b x; diode c y; diode d x; diode d y",
 }
