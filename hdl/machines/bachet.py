@@ -9,6 +9,7 @@ from ..panel import (
     Board,
     Button,
     Caption,
+    Cell,
     Grid,
     Group,
     Keypad,
@@ -16,9 +17,11 @@ from ..panel import (
     Layout,
     Look,
     Machine,
+    Note,
     Number,
     Panel,
     Phrase,
+    Stack,
     Toggle,
     When,
     option,
@@ -36,6 +39,13 @@ class Bachet(Machine):
     """A counter of the objects `left`, geared to a ring counter of `max_take + 1` places.
 
     The ring always holds the remainder that is the winning take, so there is no divider and no table.
+
+    - `take`, in: a move of that many. `more` and `fewer`, in: change the count before the first move.
+    - `two_players`, in: the automaton stays out.
+    - `left`, out: the objects, which `lamps` shows one by one. `took`, out: the last move.
+    - `ring`: a lamp for each place of the ring counter, of which one is lit.
+    - `foul`, out: the last `take` was not allowed.
+    - `turn` and `winner`, out: each a `Player`.
     """
 
     @dataclass(frozen=True)
@@ -55,6 +65,8 @@ class Bachet(Machine):
             rules.append(Phrase("Before the first move you can change how many there are: some games can be won."))
         legal_keys = "123456789"[: options.max_take]
         legal_hint = f"1-{options.max_take}" if options.max_take > 1 else "1"
+        places = range(options.max_take + 1)
+        ring = [Stack([Note(str(place)), Cell("ring", 0, place)]) for place in places]
         set_up = Phrase("objects") if human_begins else Phrase("objects, for two players")
 
         def why(is_foul: int, left: int) -> Look:
@@ -79,6 +91,7 @@ class Bachet(Machine):
                 "left": Number(MOST),
                 "lamps": Grid(ROWS, ROW_LENGTH, Lamp("O", ".")),
                 "took": Number(options.max_take),
+                "ring": Grid(1, len(places), Lamp(colour="cyan"), wired=False),
                 "foul": Lamp(colour="red"),
                 "turn": PLAYER,
                 "winner": PLAYER,
@@ -95,11 +108,18 @@ class Bachet(Machine):
                 {{lamps}}     to move    {{mover}}
                 {{lamps}}     winner     {{victor}}
 
+                ring counter  {{ring}}
+                winning take   {"   ".join(str(place or "-") for place in places)}
+
                 {{two_players}} two players    {{foul}} foul  {{why}}
             """,
             layout=Layout(
                 status=["status", "why"],
-                main=[Board("lamps", across=10)],
+                main=[
+                    Board("lamps", across=10),
+                    Group(ring, Phrase("ring counter"), across=min(len(ring), 5)),
+                    Note(Phrase("The lit place is the winning take. At 0 there is none.")),
+                ],
                 side=[Group(["left", "took", When(["took"], lambda took: took == 0, ["fewer", "more"])])],
             ),
             labels={"left": Phrase("objects left"), "took": Phrase("last move"), "fewer": "−1", "more": "+1"},
@@ -113,7 +133,8 @@ class Bachet(Machine):
         m.submodules.pace = pace = Timer(options.pace)
 
         left = Signal(range(MOST + 1), init=options.objects)
-        remainder = Signal(range(top + 1), init=(options.objects - (options.last == "loses")) % (top + 1))
+        to_leave = 1 if options.last == "loses" else 0  # What the winner's last move leaves.
+        remainder = Signal(range(top + 1), init=(options.objects - to_leave) % (top + 1))
         owed = Signal(range(top + 1))  # What this move has still to take.
         second = Signal()  # Whose move it is.
         begun = Signal()
@@ -122,7 +143,7 @@ class Bachet(Machine):
         its_turn = ~self.two_players & (second == (options.first == "human")) & ~over
         legal = (self.take <= top) & (self.take <= left)
         chosen = Mux(its_turn, Mux(remainder.any(), remainder, 1), self.take)
-        one_goes = moving & (pace.done | ~its_turn)
+        one_goes = moving & (pace.done | ~its_turn)  # Only the automaton takes its time.
 
         with m.If(one_goes):
             m.d.sync += [owed.eq(owed - 1), second.eq(second ^ (owed == 1))]
@@ -132,7 +153,8 @@ class Bachet(Machine):
                 m.d.sync += [owed.eq(chosen), self.took.eq(chosen), begun.eq(1)]
 
         up = self.more & ~begun & (left != MOST)
-        with m.If(up | one_goes | self.fewer & ~begun & (left != 1)):
+        set_down = self.fewer & ~begun & (left != 1)
+        with m.If(up | one_goes | set_down):  # The counter and the ring step together, up or down.
             m.d.sync += left.eq(left + Mux(up, 1, -1))
             with m.If(remainder == Mux(up, top, 0)):
                 m.d.sync += remainder.eq(Mux(up, 0, top))
@@ -145,6 +167,7 @@ class Bachet(Machine):
 
         row_start = Array(range(0, ROWS * ROW_LENGTH, ROW_LENGTH))[self.lamps.row]
         m.d.sync += self.lamps.cell.eq(row_start + self.lamps.column < left)
+        m.d.sync += self.ring.cell.eq(self.ring.column == remainder)
         m.d.comb += [
             pace.tick.eq(self.tick),
             pace.run.eq(moving & ~one_goes),

@@ -2,7 +2,7 @@
 
 from string import ascii_lowercase
 
-from amaranth import Cat, Module, Signal
+from amaranth import Cat, Module, Signal, Value
 from amaranth.lib import enum
 
 from ..claims import Proof
@@ -28,6 +28,8 @@ from ..parts.bachet_claims import claim_fair_and_perfect
 from ..parts.players import PLAYER, TURN_LEDS, automaton_plays, foul, no_foul
 from ..parts.referee import Referee
 from ..parts.timer import Timer
+from ..relays import Schematic, claim_true_to_machine, draw
+from . import circuits
 
 LAMPS = range(1, 17)
 GROUP = 4
@@ -53,7 +55,24 @@ REASONS = {
 
 
 class BachetLamps(Machine):
-    """A chain of lamps, each fed through the one before it. The automaton completes the group of four."""
+    """A chain of lamps, each fed through the one before it. The automaton completes the group of four.
+
+    - `toggle1` to `toggle16`, in: each lights its lamp, if that is the next.
+    - `button`, in: ends the turn. `two_players`, in: the automaton stays out.
+    - `lamp1` to `lamp16`, out; and `lit`, how many of them are on.
+    - `foul`, out: a rule is broken, and `mistake` says which.
+    - `turn` and `winner`, out: each a `Player`.
+    """
+
+    def __init__(self, **settings: object) -> None:
+        super().__init__(**settings)
+        self._next_lamps = Signal(len(LAMPS), name="")  # Each lamp's flip-flop is a relay, and these are the coils.
+        self._by_hand = Signal(name="")
+        self._by_automaton = Signal(name="")
+
+    @property
+    def _lamps(self) -> Value:
+        return Cat(self.port(f"lamp{n}") for n in LAMPS)
 
     def declare(self) -> Panel:
         def row(cell: str) -> str:
@@ -117,11 +136,30 @@ class BachetLamps(Machine):
             leds=TURN_LEDS,
         )
 
+    def schematic(self) -> Schematic:
+        lamps = dict(zip(LAMPS, self._lamps, strict=True))
+        coils = dict(zip(LAMPS, self._next_lamps, strict=True))
+        return draw(
+            self,
+            circuits.toggle_panel(LAMPS),
+            controls={"SB1": "new_game", **{f"SA{n}": f"toggle{n}" for n in LAMPS}},
+            worked={"KH": self._by_hand, "KA": self._by_automaton, **{f"K{n}": lamps[n] for n in LAMPS}},
+            fed={**{f"K{n}": coils[n] for n in LAMPS}, **{f"HL{n}": lamps[n] for n in LAMPS}},
+            notes=[
+                Phrase("SA1 to SA16 are the toggles, and SB1 starts a new game. Each relay keeps its lamp lit."),
+                Phrase(
+                    "The referee is logic, and is not on this sheet. For just as long as one relay takes to pull in, "
+                    "it closes KH if the next toggle is a fair move, or KA for each lamp of the automaton's."
+                ),
+                Phrase("A reconstruction from a club lesson, which tells what the panel does but gives no circuit."),
+            ],
+        )
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.referee = referee = Referee(max_take=GROUP - 1, last_wins=True)
         m.submodules.pace = pace = Timer(PACE_MS)
-        lamps = Cat(self.port(f"lamp{n}") for n in LAMPS)
+        lamps, next_lamps = self._lamps, self._next_lamps
         toggles = Cat(self.port(f"toggle{n}") for n in LAMPS)
 
         accepted = Signal(len(LAMPS))  # The toggles that lit their lamps. Any other that is up is a foul.
@@ -132,15 +170,22 @@ class BachetLamps(Machine):
 
         may_light = ~lamps[-1] & (self.two_players | ~referee.full)
         m.d.sync += seen_down.eq(~next_toggle & ~lighting)
-        m.d.sync += lighting.eq(~lighting & (seen_down & next_toggle & may_light | pace.done))
+        fair_flip = seen_down & next_toggle & may_light
+        m.d.sync += lighting.eq(~lighting & (fair_flip | pace.done))
+
+        m.d.comb += next_lamps.eq(lamps)
+        m.d.sync += lamps.eq(next_lamps)
         with m.If(lighting):
-            m.d.sync += [lamps.eq(Cat(1, lamps)), self.lit.eq(self.lit + 1), empty_handed.eq(0)]
+            m.d.comb += next_lamps.eq(Cat(1, lamps))
+            m.d.sync += [self.lit.eq(self.lit + 1), empty_handed.eq(0)]
             with m.If(~referee.automaton):
-                m.d.sync += accepted.eq(accepted | Cat(1, lamps) & ~lamps)
+                newly_lit = Cat(1, lamps) & ~lamps
+                m.d.sync += accepted.eq(accepted | newly_lit)
         with m.Elif(self.button):
             m.d.sync += empty_handed.eq(referee.empty_handed)
         with m.If(self.new_game):
-            m.d.sync += Cat(lamps, self.lit, accepted, empty_handed).eq(0)
+            m.d.comb += next_lamps.eq(0)
+            m.d.sync += Cat(self.lit, accepted, empty_handed).eq(0)
 
         mistake = Signal(Mistake)  # Only the page reads it, so it costs no cells.
         with m.If((accepted & ~toggles).any()):
@@ -153,6 +198,8 @@ class BachetLamps(Machine):
         m.d.comb += [
             pace.tick.eq(self.tick),
             pace.run.eq(referee.automaton & ~lighting),
+            self._by_hand.eq(lighting & ~referee.automaton),
+            self._by_automaton.eq(lighting & referee.automaton),
             referee.took.eq(lighting),
             referee.button.eq(self.button),
             referee.two_players.eq(self.two_players),
@@ -168,7 +215,7 @@ class BachetLamps(Machine):
         return m
 
     def claims(self, proof: Proof) -> None:
-        lamps = Cat(self.port(f"lamp{n}") for n in LAMPS)
+        lamps = self._lamps
         before = proof.past(lamps)
         proof.claim(
             "the lamps light one at a time, in order, and stay lit",
@@ -177,6 +224,6 @@ class BachetLamps(Machine):
             witness=lamps.all(),
         )
         proof.claim("the count is that of the lit lamps", lamps + 1 == 1 << self.lit, witness=lamps.all())
-        claim_fair_and_perfect(
-            proof, self, (len(LAMPS) - self.lit)[: len(self.lit)], max_take=GROUP - 1, last_wins=True
-        )
+        left = (len(LAMPS) - self.lit)[: len(self.lit)]
+        claim_fair_and_perfect(proof, self, left, max_take=GROUP - 1, last_wins=True)
+        claim_true_to_machine(proof, self.schematic())

@@ -25,6 +25,8 @@ from ..panel import (
     art,
 )
 from ..parts.relay import Relay
+from ..relays import Schematic, claim_true_to_machine, draw
+from . import circuits
 
 SQUARES = [file + rank for file in "abcdefgh" for rank in "12345678"]
 # The squares that have contacts, wired in three parallel groups, and the automaton's answer to each.
@@ -60,9 +62,21 @@ def advise(plug: str, *answered: int) -> Look:
 
 
 class Knight(Machine):
-    """The plug closes a group's contact; relays remember the round; their contacts light the answer."""
+    """The plug closes a group's contact; relays remember the round; their contacts light the answer.
+
+    - `plug`, in: the index in `SQUARES` of the knight's square.
+    - `button`, in: asks for the automaton's move, while it is held.
+    - `b4` and the other squares, out: the lamps of the human's moves and of the answers. `lost` lights with `h8`.
+    - `p1` to `p5`, out: the armatures.
+    - `board`: the chessboard, for the screen alone.
+    """
 
     live_controls = True
+
+    def __init__(self, **settings: object) -> None:
+        super().__init__(**settings)
+        self._power = Signal(init=1, name="power")
+        self._coils = {name: Signal(name="") for name in CHAIN}
 
     def declare(self) -> Panel:
         looks = {
@@ -125,9 +139,36 @@ class Knight(Machine):
             leds=CHAIN,
         )
 
+    def schematic(self) -> Schematic:
+        return draw(
+            self,
+            circuits.knight(SQUARES, GROUPS),
+            controls={"X": "plug", "SB1": "button", "SB2": "new_game"},
+            worked={"SB2": ~self._power, **{name.upper(): self.port(name) for name in CHAIN}},
+            fed={
+                **{name.upper(): coil for name, coil in self._coils.items()},
+                **{name: self.port(name) for name in WIRED + ANSWERS},
+                "HL14": self.lost,
+            },
+            notes=[
+                Phrase("X is the plug, and SB1 asks for the automaton's move. SB2 starts a new game."),
+                Phrase("Each lamp has the name of its square, and HL14 lights the sign “You lost”."),
+                Phrase(
+                    "Reconstructed from the text in Yuny Tekhnik, 1977, no. 8, which describes contacts 1 and 2 of "
+                    "each relay. The third contacts, the diodes and SB2 are additions."
+                ),
+            ],
+        )
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        power = Signal(init=1)
+        self._add_relays(m)
+        self._light_lamps(m)
+        self._draw_board(m)
+        return m
+
+    def _add_relays(self, m: Module) -> None:
+        power = self._power
         b1, b2, b3 = (among(self.plug, group) for group in GROUPS)
         feeds = {
             "p1": b1 & self.button,
@@ -141,13 +182,18 @@ class Knight(Machine):
             m.submodules[f"relay_{name}"] = relay
             m.d.comb += [
                 relay.tick.eq(self.tick),
-                relay.coil.eq(power & (feeds[name] | relay.armature)),  # It holds itself.
+                self._coils[name].eq(power & (feeds[name] | relay.armature)),  # It holds itself.
+                relay.coil.eq(self._coils[name]),
                 self.port(name).eq(relay.armature),
             ]
-        # A new game cuts the power for as long as the relays need to drop out.
-        m.d.sync += power.eq(~self.new_game & (power | ~Cat(relay.armature for relay in relays.values()).any()))
-        m.d.comb += self.ready.eq(power & ~Cat(relay.moving for relay in relays.values()).any())
+        any_in = Cat(relay.armature for relay in relays.values()).any()
+        any_moving = Cat(relay.moving for relay in relays.values()).any()
 
+        # A new game cuts the power for as long as the relays need to drop out.
+        m.d.sync += power.eq(~self.new_game & (power | ~any_in))
+        m.d.comb += self.ready.eq(power & ~any_moving)
+
+    def _light_lamps(self, m: Module) -> None:
         for group, answered in zip(GROUPS, (self.p1, self.p2, self.p4), strict=True):
             m.d.comb += [self.port(name).eq(among(self.plug, [name]) & ~answered) for name in group]
         m.d.comb += [
@@ -156,17 +202,17 @@ class Knight(Machine):
             self.h8.eq(self.p4),
             self.lost.eq(self.p4),
         ]
-        self._draw_board(m)
-        return m
 
     def _draw_board(self, m: Module) -> None:
-        square = Cat(~self.board.row, self.board.column)
+        square = Cat(~self.board.row, self.board.column)  # The top row is the eighth rank.
         rounds = (~self.p1, self.p1 & ~self.p2, self.p2 & ~self.p4)
-        with m.If(Cat(among(square, [name]) & self.port(name) for name in ANSWERS).any()):
+        is_answer = Cat(among(square, [name]) & self.port(name) for name in ANSWERS).any()
+        is_open = Cat(among(square, group) & now for group, now in zip(GROUPS, rounds, strict=True)).any()
+        with m.If(is_answer):
             m.d.sync += self.board.cell.eq(Square.ANSWER)
         with m.Elif(square == self.plug):
             m.d.sync += self.board.cell.eq(Square.PLUG)
-        with m.Elif(Cat(among(square, group) & now for group, now in zip(GROUPS, rounds, strict=True)).any()):
+        with m.Elif(is_open):
             m.d.sync += self.board.cell.eq(Square.OPEN)
         with m.Else():
             m.d.sync += self.board.cell.eq(Square.EMPTY)
@@ -182,3 +228,4 @@ class Knight(Machine):
         )
         proof.claim("no relay drops without r", proof.since(self.new_game, until=self.ready), when=before & ~relays)
         proof.claim("lost lights only with all five relays in", relays.all(), when=self.lost)
+        claim_true_to_machine(proof, self.schematic())

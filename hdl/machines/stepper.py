@@ -1,4 +1,4 @@
-"""Bachet's game on a stepping selector: it remembers its moves."""
+"""Bachet's game on a stepping selector (Yuny Tekhnik, 1964, no. 5): it remembers its moves."""
 
 from dataclasses import dataclass
 
@@ -32,6 +32,8 @@ from ..parts.players import GAME_IS_OVER, PLAYER, TURN_LEDS, automaton_plays, fo
 from ..parts.referee import Referee
 from ..parts.relay import Relay
 from ..parts.selector import Selector
+from ..relays import Schematic, claim_true_to_machine, draw
+from . import circuits
 
 POSITIONS = 25
 STROKE_MS = 15  # For the magnet to pull in, and again to let go.
@@ -43,6 +45,12 @@ class Stepper(Machine):
 
     The human pulses the selector from a dial. The automaton feeds it through its own interrupter until
     the wiper finds a stop. There is no arithmetic in the circuit.
+
+    - `dial`, in: takes one object. `button`, in: ends the turn. `two_players`, in: the automaton stays out.
+    - `position`, out: the objects taken. `lamp1` and on are lit as far as that, and `wiper` points there.
+    - `magnet`, out: the selector's armature is in.
+    - `foul`, out: the last control broke a rule, and `dialled` says which control that was.
+    - `turn` and `winner`, out: each a `Player`.
     """
 
     @dataclass(frozen=True)
@@ -54,11 +62,20 @@ class Stepper(Machine):
     def __init__(self, **settings: object) -> None:
         super().__init__(**settings)
         self._stepping = Signal(name="stepping")
+        self._homing = Signal(name="homing")
+        # The schematic's coils and contacts.
+        self._coil = Signal(name="")
+        self._pulse = Signal(name="")
+        self._on_stop = Signal(name="")
+        self._its_turn = Signal(name="")
+        self._leaving_stop = Signal(name="")
 
     @property
     def stops(self) -> range:
         """The positions to hand the other side, as they are soldered to the strategy bank."""
-        return range(self.options.objects - (self.options.last == "loses"), -1, -self.options.max_take - 1)
+        options = self.options
+        last_stop = options.objects - 1 if options.last == "loses" else options.objects
+        return range(last_stop, -1, -(options.max_take + 1))
 
     def declare(self) -> Panel:
         options = self.options
@@ -139,33 +156,73 @@ class Stepper(Machine):
         lamp: Item = f"lamp{n}" if n else Note(Phrase("home"))
         return Stack([number, lamp, Cell("wiper", 0, n)])
 
+    def schematic(self) -> Schematic:
+        objects = self.options.objects
+        lamps = {f"HL{n}": self.port(f"lamp{n}") for n in range(1, objects + 1)}
+        return draw(
+            self,
+            circuits.stepper(POSITIONS, objects, self.stops),
+            controls={"SB1": "dial"},
+            worked={
+                "SB1": self._pulse,
+                "S": self.magnet,
+                "K1": self._on_stop,
+                "KA": self._its_turn,
+                "KB": self._leaving_stop,
+                "KR": self._homing,
+            },
+            positions={"S": self.position},
+            fed={"S": self._coil, "K1": self._on_stop, **lamps},
+            notes=[
+                Phrase(
+                    "S is the selector, with its interrupter S/1 and its off-normal contact S.0. SB1 is the dial. "
+                    "The bank that feeds K1 is wired with the strategy, and K1 stops the selector at once."
+                ),
+                Phrase(
+                    "The referee is logic, and is not on this sheet. It blocks a foul pulse of the dial, and closes "
+                    "KA for the automaton's turn, KB to leave a stop that the turn began on, and KR to run home."
+                ),
+                Phrase("A reconstruction, and not the circuit of the article in Yuny Tekhnik, 1964, no. 5."),
+            ],
+        )
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
         options = self.options
         m.submodules.selector = selector = Selector(POSITIONS, pick=STROKE_MS, drop=STROKE_MS)
         m.submodules.pulser = pulser = Relay(pick=40, drop=60)  # A dial's ten pulses a second.
         m.submodules.referee = referee = Referee(max_take=options.max_take, last_wins=options.last == "wins")
-        homing = Signal()
+        homing, on_stop = self._homing, self._on_stop
         dialled = Signal()  # The last control was the dial. Only the page reads it, so it costs no cells.
 
         refused = referee.full | referee.all_gone
         with m.If(self.dial | self.button | self.new_game):
             m.d.sync += self.foul.eq(self.dial & refused | referee.empty_handed)
             m.d.sync += dialled.eq(self.dial)
-        m.d.sync += pulser.coil.eq(self.dial & ~refused | pulser.coil & ~pulser.armature)
+        pulse_begun = pulser.coil & ~pulser.armature  # The dial is high for a cycle, and the coil needs longer.
+        m.d.sync += pulser.coil.eq(self.dial & ~refused | pulse_begun)
         m.d.sync += homing.eq(self.new_game | homing & selector.off_normal)
 
         self_stepping = referee.automaton | homing & selector.off_normal
         m.d.comb += [
             selector.tick.eq(self.tick),
             pulser.tick.eq(self.tick),
-            selector.coil.eq(pulser.armature | self_stepping & selector.interrupter),
+            self._pulse.eq(pulser.armature),
+            self._coil.eq(self._pulse | self_stepping & selector.interrupter),
+            selector.coil.eq(self._coil),
+            on_stop.eq(selector.bank(self.stops)),
+        ]
+        m.d.comb += [
             referee.took.eq(selector.steps),
             referee.button.eq(self.button),
             referee.two_players.eq(self.two_players),
-            referee.on_stop.eq(selector.bank(self.stops)),
+            referee.on_stop.eq(on_stop),
             referee.all_gone.eq(selector.bank([options.objects])),
             referee.clear.eq(homing),
+            self._its_turn.eq(referee.automaton | referee.busy & on_stop),  # It ends once K1 has stopped the selector.
+            self._leaving_stop.eq(referee.automaton & on_stop),
+        ]
+        m.d.comb += [
             self._stepping.eq(selector.moving),
             self.position.eq(selector.position),
             self.magnet.eq(~selector.interrupter),
@@ -174,8 +231,9 @@ class Stepper(Machine):
             self.busy.eq(referee.busy | pulser.coil & pulser.armature),
             self.ready.eq(~(self.busy | selector.moving | pulser.moving | homing)),
         ]
+        codes = 2 ** len(selector.position)  # Wiring the unused ones too makes the logic smaller.
         for n in range(1, options.objects + 1):
-            m.d.comb += self.port(f"lamp{n}").eq(selector.bank(range(n, 2 ** len(selector.position))))
+            m.d.comb += self.port(f"lamp{n}").eq(selector.bank(range(n, codes)))
         m.d.sync += self.wiper.cell.eq(self.wiper.column == selector.position)
         return m
 
@@ -196,3 +254,4 @@ class Stepper(Machine):
         )
         left = (options.objects - position)[: len(position)]
         claim_fair_and_perfect(proof, self, left, max_take=options.max_take, last_wins=options.last == "wins")
+        claim_true_to_machine(proof, self.schematic())

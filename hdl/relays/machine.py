@@ -38,6 +38,7 @@ class RelayCircuit(Machine):
 
     def __init__(self, path: str | PathLike[str], **settings: object) -> None:
         self._circuit = circuit = read_circuit(Path(path))
+        self._path = Path(path)
         self._compiled = CompiledCircuit(circuit, str(path))
         with blaming(str(path)):
             super().__init__(**settings)
@@ -62,9 +63,10 @@ class RelayCircuit(Machine):
     def schematic(self) -> Schematic:
         signals = self.circuit_signals
         partial = [name for name, share in self._compiled.shares.items() if set(share.percentages) - {0, 100}]
+        has_own_title = self._dressing.title != Dressing.title
         return Schematic(
             self._circuit,
-            self.panel.title,
+            self._dressing.title if has_own_title else self._path.stem,
             closed=signals.closed,
             fed=signals.fed,
             controls={name: name for name in self._circuit.controls},

@@ -2,7 +2,7 @@ import pytest
 
 from igroteka.hdl.machines import Bachet
 from igroteka.sim import Bench
-from tests.hdl.machines.minimax import best_takes
+from tests.hdl.machines.minimax import best_takes, mover_wins
 
 
 def check_every_position(bench, objects, max_take, last):
@@ -37,6 +37,17 @@ def test_the_human_loses_from_21_and_can_win_from_20(play):
     assert (bench["left"], bench["winner"], bench["turn"]) == (0, "second", "none")
     bench.type("r-33333")
     assert (bench["left"], bench["winner"]) == (0, "first")
+
+
+@pytest.mark.parametrize(("max_take", "last"), [(3, "loses"), (9, "wins")])
+def test_the_ring_shows_the_winning_take(play, max_take, last):
+    bench = play(Bachet(max_take=max_take, last=last))
+    for keys in ["", "+", "+", "-", "t2", "1", "3", "r"]:
+        bench.type(keys)
+        (ring,) = bench["ring"]
+        assert sum(ring) == 1
+        winning = [take for take in range(1, max_take + 1) if not mover_wins(bench["left"] - take, max_take, last)]
+        assert [ring.index(1)] == (winning or [0])
 
 
 def test_a_foul_changes_nothing_and_a_legal_move_clears_it(play):

@@ -7,6 +7,8 @@ from itertools import permutations
 
 import pytest
 
+from igroteka.hdl.load import load
+from igroteka.hdl.relays import schematic_of
 from igroteka.hdl.relays.circuit import Load
 from igroteka.hdl.relays.reader import parse_circuit
 from igroteka.hdl.relays.schematic import lay_out, to_svg
@@ -61,6 +63,22 @@ def test_a_known_circuit_reads_back(name):
 def test_random_circuits_read_back(seeds):
     for seed in seeds:
         assert_reads_back(random_circuit(seed))
+
+
+@pytest.mark.parametrize("name", ["knight", "stepper", "bachet-lamps"])
+def test_a_machines_drawing_reads_back(name):
+    assert_reads_back(schematic_of(load(name)).circuit)
+
+
+def test_diodes_between_rows_stand_upright():
+    diodes = [element for element in lay_out(classic("thermometer"), "").elements if element.symbol == "diode"]
+    assert sorted(diode.direction for diode in diodes) == [(0, -1), (0, 1)]
+
+
+def test_a_load_shows_its_ohms_unless_they_are_the_default():
+    sheet = lay_out(circuit_of("lamp A + - ohms=4k7; lamp B + - ohms=100; relay C + - ohms=47 pick=2s"), "")
+    words = [[text.words for text in element.texts] for element in sheet.elements]
+    assert words == [["A", "4.7 kΩ"], ["B"], ["C", "47 Ω, 2 s"]]
 
 
 def test_a_mesh_reads_back():

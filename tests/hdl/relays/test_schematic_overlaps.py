@@ -6,7 +6,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-from igroteka.hdl.relays.schematic import to_svg
+from igroteka.hdl.language import LANGUAGES, speaking
+from igroteka.hdl.load import load
+from igroteka.hdl.panel.phrase import translated
+from igroteka.hdl.relays import schematic_of
+from igroteka.hdl.relays.schematic import render, to_svg
 from tests.hdl.relays.sheet_circuits import classic, named_circuits, random_circuit
 from tests.support import needs
 
@@ -70,6 +74,13 @@ def test_known_circuits(page):
 def test_random_circuits(page, seeds):
     for seed in seeds:
         assert overlaps(page, to_svg(random_circuit(seed), "Случайная схема " * (seed % 5))) == [], seed
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", ["knight", "stepper", "bachet-lamps"])
+def test_machines_with_their_notes(page, name, language):
+    with speaking(language):
+        assert overlaps(page, render(schematic_of(load(name)).sheet(translated))) == []
 
 
 def test_an_overlap_is_found(page):
