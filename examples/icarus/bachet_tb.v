@@ -22,7 +22,8 @@ module bachet_tb;
   bachet dut (
     .clk(clk), .rst(1'b0), .tick(tick), .busy(busy), .ready(ready),
     .take(take), .more(1'b0), .fewer(1'b0), .two_players(1'b0), .new_game(1'b0),
-    .left(left), .winner(winner), .lamps__row(2'd0), .lamps__column(5'd0)
+    .left(left), .winner(winner), .lamps__row(2'd0), .lamps__column(5'd0),
+    .ring__row(1'd0), .ring__column(2'd0)
   );
 
   always #5 clk = !clk;
