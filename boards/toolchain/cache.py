@@ -31,16 +31,31 @@ def digest(parts: Iterable[str | bytes]) -> str:
 
 def cached(key: str, produce: Callable[[], Files]) -> Files:
     """The files stored under `key`. If they are missing or damaged, `produce` makes them again."""
-    entry = cache_folder() / f"{key}.zip"
-    with suppress(*_UNREADABLE), zipfile.ZipFile(entry) as archive:
+    files = stored(key)
+    if files is None:
+        files = produce()
+        store(key, files)
+    return files
+
+
+def stored(key: str) -> Files | None:
+    """None if they are missing or damaged."""
+    with suppress(*_UNREADABLE), zipfile.ZipFile(_entry(key)) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
         if archive.comment == _seal(key, files):
             return files
-    files = produce()
+    return None
+
+
+def store(key: str, files: Files) -> None:
+    entry = _entry(key)
     with suppress(OSError):  # A cache that cannot be written only costs time.
         entry.parent.mkdir(parents=True, exist_ok=True)
         replace_files({entry: _archive(key, files)})
-    return files
+
+
+def _entry(key: str) -> Path:
+    return cache_folder() / f"{key}.zip"
 
 
 def _archive(key: str, files: Files) -> bytes:

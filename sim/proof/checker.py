@@ -2,15 +2,17 @@
 
 import re
 import subprocess
-from collections.abc import Sequence
+import threading
 from pathlib import Path
+from typing import NamedTuple
 
-from amaranth import Cat, Module, Signal, Value
+from amaranth import Cat, Module, Signal
 
+from ...boards.toolchain.cache import digest
 from ...boards.toolchain.netlist import without_reset
-from ...boards.toolchain.tools import Progress, ToolFailure, run_tool, scratch_folder
+from ...boards.toolchain.tools import Progress, ToolFailure, run_tool, scratch_folder, tool_version
 from ...boards.toolchain.verilog import read_commands
-from .models import Model
+from .models import Goal, Model
 
 Play = list[int]  # The model's inputs in each cycle, up to the one in which the signal is high.
 NEVER: Play = []
@@ -36,46 +38,70 @@ SEARCH = """
 GRACE_S = 20  # A solver may overrun its time, and is then stopped.
 
 
+class Graph(NamedTuple):
+    """A model as an and-inverter graph, with an output for each goal."""
+
+    aiger: bytes
+    bit_of_column: dict[int, int]  # Which bit of the model's inputs each of the graph's inputs is.
+
+
 class Checker:
-    """One model as an and-inverter graph, with an output for each of `goals`."""
+    """Searches one model. Its `digest` covers all that an answer depends on. Threads may share one."""
 
-    def __init__(self, model: Model, goals: Sequence[Value], progress: Progress) -> None:
+    def __init__(self, model: Model, progress: Progress) -> None:
         self.model, self._progress = model, progress
-        m = Module()
-        m.submodules.design = model.design
-        free, reached = Signal(len(Cat(model.inputs)), name="free"), Signal(len(goals))
-        m.d.comb += Cat(model.inputs).eq(free)
-        # A cycle late, because the solver gives no verdict on a constant.
-        m.d.sync += reached.eq(Cat(goal & model.fair for goal in goals))
         script = f"read_rtlil design.il; {read_commands(model.extra_files)}{TO_AIGER}"
-        files = {**model.extra_files, "design.il": without_reset(m, [free, reached]), "aiger.ys": script}
-        with scratch_folder(files) as folder:
-            run_tool(["yosys", "-q", "-l", "log", "aiger.ys"], folder, progress, "Proving")
-            self._graph = (folder / "design.aig").read_bytes()
-            places = re.findall(r"^input (\d+) (\d+) free$", (folder / "design.map").read_text(), re.MULTILINE)
-        self._bit_of_column = {int(column): int(bit) for column, bit in places}
+        self._files = {**model.extra_files, "design.il": _as_rtlil(model), "aiger.ys": script}
+        self.digest = digest([tool_version("yosys"), SEARCH, *self._files.keys(), *self._files.values()])
+        self._graph: Graph | None = None  # Made for the first search, since a stored answer needs none.
+        self._converting = threading.Lock()
 
-    def search(self, goal: int, solver: str, seconds: int) -> Play | None:
-        """A play that reaches goal number `goal`, or `NEVER`, or None if the solver gives up or traps."""
-        script = SEARCH.format(goal=goal, solver=solver, seconds=seconds)
-        with scratch_folder({"design.aig": self._graph, "logic.v": SOME_LOGIC, "search": script}) as folder:
+    def search(self, goal: Goal, solver: str, seconds: int) -> Play | None:
+        """A play that reaches `goal`, or `NEVER`, or None if the solver gives up or traps."""
+        with self._converting:
+            graph = self._graph = self._graph or self._convert()
+        script = SEARCH.format(goal=goal.bit, solver=solver, seconds=seconds)
+        with scratch_folder({"design.aig": graph.aiger, "logic.v": SOME_LOGIC, "search": script}) as folder:
             command = ["yosys", "-q", "-l", "log", "-p", "read_verilog logic.v; techmap; abc -script search"]
             try:
                 run_tool(command, folder, self._progress, "Proving", seconds + GRACE_S)
             except (ToolFailure, subprocess.TimeoutExpired):
                 return None
-            return self._read_answer(folder / "answer")
+            return _read_answer(folder / "answer", graph)
 
-    def _read_answer(self, path: Path) -> Play | None:
-        """ABC's status file: a verdict with the last cycle's number, the first state, and all the inputs."""
-        if not path.exists():
-            return None
-        heading, *lines = path.read_text().splitlines()
-        if heading.startswith("snl_UNSAT"):
-            return NEVER
-        if not heading.startswith("snl_SAT") or not lines:
-            return None
-        bits = lines[-1]
-        width = len(bits) // (int(heading.split()[-1]) + 1)
-        cycles = [bits[start : start + width] for start in range(0, len(bits) - width, width)]
-        return [sum(int(cycle[column]) << bit for column, bit in self._bit_of_column.items()) for cycle in cycles]
+    def _convert(self) -> Graph:
+        with scratch_folder(self._files) as folder:
+            run_tool(["yosys", "-q", "-l", "log", "aiger.ys"], folder, self._progress, "Proving")
+            places = re.findall(r"^input (\d+) (\d+) free$", (folder / "design.map").read_text(), re.MULTILINE)
+            return Graph((folder / "design.aig").read_bytes(), {int(column): int(bit) for column, bit in places})
+
+
+def _as_rtlil(model: Model) -> str:
+    """With its inputs in the port `free`, and its goals in `reached`."""
+    m = Module()
+    m.submodules.design = model.design
+    free = Signal(len(Cat(model.inputs)))
+    reached = Signal(len(model.goals))
+    m.d.comb += Cat(model.inputs).eq(free)
+    # A cycle late, because the solver gives no verdict on a constant.
+    m.d.sync += reached.eq(Cat(goal & model.fair for goal in model.goals))
+    return without_reset(m, [free, reached])
+
+
+def _read_answer(path: Path, graph: Graph) -> Play | None:
+    """ABC's status file: a verdict with the last cycle's number, the first state, and all the inputs."""
+    if not path.exists():
+        return None
+    heading, *lines = path.read_text().splitlines()
+    if heading.startswith("snl_UNSAT"):
+        return NEVER
+    if not heading.startswith("snl_SAT") or not lines:
+        return None
+    last_cycle = int(heading.split()[-1])  # It is left out, since `reached` is a cycle late.
+    digits = lines[-1]
+    width = len(digits) // (last_cycle + 1)
+
+    def inputs_in(cycle: int) -> int:
+        return sum(int(digits[cycle * width + column]) << bit for column, bit in graph.bit_of_column.items())
+
+    return [inputs_in(cycle) for cycle in range(last_cycle)]

@@ -6,6 +6,7 @@ unreachable, whichever model it is. A play that does reach a goal is believed on
 
 from enum import Enum, auto
 from math import ceil
+from typing import NamedTuple
 
 from amaranth import Cat, Fragment, Module, Mux, Signal, Value
 
@@ -26,11 +27,23 @@ class Timing(Enum):
     TRUE = auto()
 
 
+class Goal(NamedTuple):
+    """What a solver looks for: a cycle in which claim number `claim` is broken, or one in which its case arises."""
+
+    claim: int
+    is_case: bool = False
+
+    @property
+    def bit(self) -> int:
+        """Its place in a model's `goals`."""
+        return 2 * self.claim + self.is_case
+
+
 class Model(Proof, TimeModel):
     """A `design` of the harness, the machine and its claims, under one `timing`.
 
     Its `inputs` begin with the harness's, so a play of one model can be given to another.
-    Goal 2n is that claim n is broken, and goal 2n + 1 that its case arises.
+    `goals` has a bit for each `Goal`.
     """
 
     def __init__(self, machine: Machine, timing: Timing, built_in: bool = False) -> None:
@@ -44,7 +57,7 @@ class Model(Proof, TimeModel):
         self.harness = Harness(machine, self)
         if built_in:
             add_built_in_claims(machine, self, self.harness.switchboard.patience.done)
-        self.goals = [goal for claim in self.claims for goal in (claim.broken, claim.arises)]
+        self.goals = Cat(Cat(claim.broken, claim.arises) for claim in self.claims)
         self.inputs = list(self.harness.free)
 
         m = Module()
@@ -64,15 +77,19 @@ class Model(Proof, TimeModel):
             return counted
         ends = Signal()
         self.inputs.append(ends)
-        return Mux(ends & self._overdue if is_patience else ends, delay.last, delay.count)
+        ends_now = ends & self._overdue if is_patience else ends
+        return Mux(ends_now, delay.last, delay.count)
 
     def stride(self, inputs: int) -> int:
         """How many more ticks one stands for, if it falls due in a cycle with these inputs."""
-        return inputs >> len(Cat(self.harness.free)) if self.timing is Timing.STRIDING else 0
+        if self.timing is not Timing.STRIDING:
+            return 0
+        return inputs >> len(Cat(self.harness.free))
 
     def _add_strides(self, m: Module) -> None:
         longest_ms = max(delay.longest_ms for delay in self.delays)
-        chosen = Signal(min(max(longest_ms.bit_length() - 1, FEWEST_STRIDE_BITS), MOST_STRIDE_BITS))
+        width = max(longest_ms.bit_length() - 1, FEWEST_STRIDE_BITS)
+        chosen = Signal(min(width, MOST_STRIDE_BITS))
         self.inputs.append(chosen)
         m.d.sync += self._stride.eq(chosen)  # A tick comes a cycle after it falls due.
         overshoots = Cat(delay.running & (delay.count + self._stride >= delay.last) for delay in self.delays)

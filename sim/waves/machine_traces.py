@@ -1,10 +1,11 @@
 """Which signals of a machine's source go into a waveform."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from amaranth import Value
 
 from ...hdl.panel import Grid, Machine
+from ..compiler.nodes import Node
 from ..compiler.source import SourceDesign, SourceSignal
 from ..probing import SignalPath
 from .grids import grid_entries
@@ -32,7 +33,8 @@ class MachineTracer(Tracer):
     """Sends the recorders the panel's signals, under their own names, and then the machine's insides.
 
     It adds those as outputs to `design`, in which the machine is at `scope`. Then `start` it with the chip.
-    To have its `grids` recorded, the design must have their ports, and the machine's `own_ports`.
+    The design must have the machine's `own_ports`, and to have its `grids` recorded, their ports too.
+    Signals inside the machine can be `left_out`.
     """
 
     def __init__(
@@ -44,10 +46,11 @@ class MachineTracer(Tracer):
         *,
         first: Mapping[str, SourceSignal] = {},
         grids: bool = True,
+        left_out: Container[Node] = (),
     ) -> None:
         super().__init__(design.netlist.outputs, recorders, cuts_bursts=True)
         claims = [Entry((name,), signal, Group.CLAIM) for name, signal in first.items()]
-        insides = inside_entries(machine, design, scope)
+        insides = [entry for entry in inside_entries(machine, design, scope) if entry.signal.node not in left_out]
         rows = grid_entries(machine, design) if grids else []
         for entry in *claims, *panel_entries(machine, design), *rows, *insides:
             self.watch(entry)
