@@ -10,7 +10,8 @@ import sys
 import pytest
 
 from tests.boards.test_flash import stand_in
-from tests.support import ROOT, Session, igroteka
+from tests.command import call
+from tests.support import ROOT, Session
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BOARD_PAGE = ROOT / "docs/virtual-board.md"
@@ -21,6 +22,12 @@ def blocks(page, language):
     return re.findall(rf"^ *```{language}\n(.*?)^ *```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
+def commands(page):
+    for block in blocks(page, "sh"):
+        for line in re.split("\n|&&", block):
+            yield shlex.split(line, comments=True)
+
+
 def run_live(arguments, folder):
     with Session(*arguments, command="run", cwd=folder) as session:
         session.expect("Ctrl-C quit")
@@ -29,26 +36,25 @@ def run_live(arguments, folder):
         assert session.process.wait(60) == 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda it: it.stem)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_a_page(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     if page == BOARD_PAGE:  # Its reader saves these files.
         shutil.copytree(DESIGNS, tmp_path, dirs_exist_ok=True)
     environment = stand_in(tmp_path, "iceprog", "")
-    commands = [shlex.split(it, comments=True) for block in blocks(page, "sh") for it in re.split("\n|&&", block)]
-    for words in commands:
+    for words in commands(page):
         if words[:2] == ["igroteka", "run"] and "--ms" not in words:
             run_live(words[2:], tmp_path)
         elif words[:1] == ["pytest"] and page == BOARD_PAGE:
             subprocess.run([sys.executable, "-m", *words], cwd=tmp_path, check=True)
         elif words[:1] == ["igroteka"] and "--port" not in words:  # That one is tested against a stand-in board.
-            done = igroteka(*words[1:], cwd=tmp_path, env=environment)
+            done = call(*words[1:], cwd=tmp_path, env=environment)
             assert done.returncode == 0, (words, done.stderr)
     for code in blocks(page, "python"):
         subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
     for rules in blocks(page, "toml"):
         (tmp_path / "game.toml").write_text(rules)
-        assert igroteka("solve", "game.toml", cwd=tmp_path).returncode == 0
+        assert call("solve", "game.toml", cwd=tmp_path).returncode == 0
     for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()
 

@@ -16,8 +16,8 @@ from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.sim import Bench
 from igroteka.sim.engines.pins import PinLine
-from tests.boards.command import call
 from tests.boards.oracle import RememberedChip
+from tests.command import call
 from tests.support import needs, on_a_terminal, pin_chip
 
 STEP_MS = 20

@@ -9,7 +9,7 @@ import pytest
 from igroteka.boards.toolchain.cache import cached
 from igroteka.boards.toolchain.output import OutputFolder
 from igroteka.hdl.errors import Failure
-from tests.boards.command import call
+from tests.command import call
 from tests.scripts.test_files import full_disk, snapshot
 from tests.support import IGROTEKA, ROOT, assert_refused, built, igroteka
 

@@ -16,7 +16,7 @@ from igroteka.hdl.machines import CATALOGUE
 from igroteka.hdl.panel import Button, Grid, Keypad, Lamp, Machine, Number, Panel, State, Toggle
 from igroteka.hdl.panel.controls import as_typed
 from igroteka.sim import Bench
-from tests.boards.command import call
+from tests.command import call
 from tests.sim.compiler.test_source_amaranth import WithCore
 from tests.support import ROOT, assert_refused, igroteka, needs
 

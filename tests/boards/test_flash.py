@@ -12,7 +12,7 @@ from igroteka.boards.usb.devices import console_port
 from igroteka.boards.usb.doctor import examine
 from igroteka.boards.usb.flash import Programmer
 from igroteka.hdl.errors import Failure
-from tests.boards.command import call
+from tests.command import call
 from tests.support import assert_refused, built
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programmers are shell scripts")

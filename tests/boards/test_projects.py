@@ -8,8 +8,8 @@ from igroteka.boards.toolchain.pcf import PinChoice, read_pcf
 from igroteka.boards.toolchain.project import open_project
 from igroteka.hdl.errors import BadInput, Failure
 from igroteka.sim import VirtualBoard
-from tests.boards.command import call
 from tests.boards.test_flash import stand_in
+from tests.command import call
 from tests.support import assert_refused, built
 
 ICESTICK = BOARDS["icestick"]

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from igroteka.hdl.machines import CATALOGUE
-from tests.boards.command import call
+from tests.command import call
 from tests.support import ROOT, assert_refused, igroteka, needs
 
 CROSSING = f"{ROOT}/examples/traffic_light.py:Crossing"

@@ -4,12 +4,18 @@ from xml.etree import ElementTree
 import pytest
 from amaranth import Module, Signal
 
+from igroteka.boards.catalogue import find_board
+from igroteka.boards.toolchain.build import Design
 from igroteka.hdl.errors import BadInput, Failure
 from igroteka.hdl.machines import Knight, Stepper
 from igroteka.hdl.panel import Button, Machine, Number, Panel
 from igroteka.scripts.terminal.play import scripted
 from igroteka.sim import Bench
-from tests.support import changes, igroteka, needs
+from igroteka.sim.engines.driver import ConsoleEngine
+from igroteka.sim.engines.gates import RX, TX
+from igroteka.sim.engines.pins import PinLine
+from tests.command import call
+from tests.support import changes, needs, pin_chip
 
 
 class Careless(Machine):
@@ -35,7 +41,7 @@ def test_time_passes_only_when_asked(play):
     assert bench.now == 700
     bench.type("e3", gap=7)
     assert (bench.now, bench["p3"]) == (714, 0)
-    assert bench.until(lambda it: it["p3"], 8) == 8
+    assert bench.until(lambda panel: panel["p3"], 8) == 8
     bench.restart()
     assert (bench.now, bench["p1"], bench["plug"]) == (0, 0, "a1")
 
@@ -50,8 +56,19 @@ def test_until_gives_up(play):
 def test_a_hang_is_reported(play):
     machine = Careless()
     machine.longest_busy = 1000
-    with pytest.raises(Failure, match=r"busy for 1000 cycles|no console answers"):
+    with pytest.raises(Failure, match="busy for 1000 cycles; if that is no hang, raise its longest_busy"):
         play(machine).type("h")
+
+
+def test_a_hang_on_a_board_is_not_blamed_on_the_port():
+    machine = Careless()
+    chip = pin_chip(Design(machine, find_board("icestick")).netlist())
+    engine = ConsoleEngine(machine, PinLine(chip, RX, TX, 12_000_000, machine.baud))
+    engine.restart()
+    engine.await_turn()
+    engine.press(b"h")
+    with pytest.raises(Failure, match="has stopped answering; has the machine hung"):
+        engine.await_turn()
 
 
 def test_an_undeclared_pipeline_still_drains(play):
@@ -104,9 +121,9 @@ def test_gtkwave_reads_a_vcd(tmp_path):
 
 
 def test_a_diagram_has_a_row_for_what_changed_and_true_times(tmp_path):
-    done = igroteka("play", "knight", "--keys", "d2 e3", "--diagram", tmp_path / "game.svg")
-    assert done.stdout == igroteka("play", "knight", "--keys", "d2 e3").stdout
-    texts = [it.text for it in ElementTree.parse(tmp_path / "game.svg").iter("{http://www.w3.org/2000/svg}text")]
+    done = call("play", "knight", "--keys", "d2 e3", "--diagram", tmp_path / "game.svg")
+    assert done.stdout == call("play", "knight", "--keys", "d2 e3").stdout
+    texts = [text.text for text in ElementTree.parse(tmp_path / "game.svg").iter("{http://www.w3.org/2000/svg}text")]
     assert {"plug", "a1", "d2", "e3", "button", "f6", "p1", "p3", "15", "100", "115"} <= set(texts)
     assert "p2" not in texts
 

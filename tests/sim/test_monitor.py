@@ -8,7 +8,8 @@ from igroteka.hdl.errors import BadInput, Failure
 from igroteka.sim import VirtualBoard
 from igroteka.sim.virtual_board.monitor import Monitor
 from igroteka.sim.virtual_board.video_pins import find_video_pins, missing_roles
-from tests.support import ROOT, assert_refused, igroteka
+from tests.command import call
+from tests.support import ROOT, assert_refused
 
 DESIGNS = ROOT / "examples/designs"
 BARS = [DESIGNS / "bars.v", "--pcf", DESIGNS / "bars.pcf", "--board", "nandland-go"]
@@ -158,7 +159,7 @@ def test_any_names_will_do_on_the_boards_own_socket(tmp_path):
 
 
 def test_the_command(tmp_path):
-    done = igroteka("run", *BARS, "--ms", 40, "--picture", tmp_path / "a.png", "--monitor", "red=vga_b,blue=vga_r")
+    done = call("run", *BARS, "--ms", 40, "--picture", tmp_path / "a.png", "--monitor", "red=vga_b,blue=vga_r")
     assert done.returncode == 0, done.stderr
     with Image.open(tmp_path / "a.png") as image:
         assert np.array_equal(image, bars(2)[..., ::-1])
@@ -166,4 +167,4 @@ def test_the_command(tmp_path):
 
 def test_a_design_without_a_picture_is_refused(tmp_path):
     blinky = [DESIGNS / "blinky.v", "--pcf", DESIGNS / "blinky.pcf"]
-    assert_refused(igroteka("run", *blinky, "--ms", 1, "--picture", tmp_path / "a.png"), 2, "hsync", "--monitor")
+    assert_refused(call("run", *blinky, "--ms", 1, "--picture", tmp_path / "a.png"), 2, "hsync", "--monitor")

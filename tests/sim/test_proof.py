@@ -11,7 +11,8 @@ from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE
 from igroteka.hdl.panel import Button, Lamp, Machine, Panel
 from igroteka.sim.proof import Outcome, prove
-from tests.support import ROOT, assert_refused, changes, igroteka
+from tests.command import call
+from tests.support import ROOT, assert_refused, changes
 
 # A machine, what to change in its source, and words of the claim that must then fail.
 BUGS = [
@@ -28,7 +29,7 @@ BUGS = [
         "drops without r",
     ),
     ("knight", "self.lost.eq(self.p4)", "self.lost.eq(self.p5)", "all five"),
-    ("heaps", ">= judge.appeal(best)", "!= judge.appeal(best)", "turns Wk into"),
+    ("heaps", ">= judge.preference(best)", "!= judge.preference(best)", "turns Wk into"),
     ("ghosts.steering", "(~down | (y <= 0))", "(~down | (y < 0))", "least squared"),
     ("tictactoe", "Rule.FLANK: mine[6]", "Rule.FLANK: mine[2]", "never loses"),
     ("battleship.gunner", "~self.chart.shot & ~self.chart.clear", "~self.chart.shot", "known to be clear"),
@@ -42,16 +43,15 @@ BUGS = [
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_every_claim_is_proved(name, tmp_path):
     verdicts = prove(load(name), tmp_path, seconds=300).verdicts
-    assert [it for it in verdicts if it.outcome != Outcome.PROVED] == []
+    assert [verdict for verdict in verdicts if verdict.outcome != Outcome.PROVED] == []
     assert verdicts
 
 
-@pytest.mark.parametrize(("name", "old", "new", "claim"), BUGS, ids=[f"{it[0]}: {it[3]}" for it in BUGS])
+@pytest.mark.parametrize(("name", "old", "new", "claim"), BUGS, ids=[f"{bug[0]}: {bug[3]}" for bug in BUGS])
 def test_a_planted_bug_is_found(name, old, new, claim, tmp_path, monkeypatch):
     kind = type(load(name.partition(".")[0]))
-    source = inspect.getsource(
-        module := sys.modules[f"igroteka.hdl.machines.{name}" if "." in name else kind.__module__]
-    )
+    module = sys.modules[f"igroteka.hdl.machines.{name}" if "." in name else kind.__module__]
+    source = inspect.getsource(module)
     assert source.count(old) == 1
     mutant = importlib.util.module_from_spec(module.__spec__)
     exec(compile(source.replace(old, new), module.__file__, "exec"), mutant.__dict__)
@@ -97,7 +97,7 @@ def test_the_command(tmp_path):
     source = (ROOT / "examples/traffic_light.py").read_text()
     (tmp_path / "good.py").write_text(source)
     (tmp_path / "bad.py").write_text(source.replace("coil.eq(self.asked)", "coil.eq(1)"))
-    good, bad = (igroteka("prove", f"{name}.py:Crossing", cwd=tmp_path) for name in ("good", "bad"))
+    good, bad = (call("prove", f"{name}.py:Crossing", cwd=tmp_path) for name in ("good", "bad"))
     assert good.returncode == 0
     assert "\nproved  " in good.stdout
     assert_refused(bad, 1, "1 of the 1 claims")

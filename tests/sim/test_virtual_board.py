@@ -7,7 +7,8 @@ import pytest
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.machines import Knight
 from igroteka.sim import Bench, VirtualBoard
-from tests.support import assert_refused, changes, igroteka, waveform
+from tests.command import call
+from tests.support import assert_refused, changes, waveform
 
 GADGET = """
 module gadget #(parameter PERIOD = 6000) (
@@ -63,7 +64,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture(params=["rtl", "gates", "bitstream"])
 def gadget(request):
     if request.param == "bitstream":
-        assert igroteka("build", "gadget.v").returncode == 0
+        assert call("build", "gadget.v").returncode == 0
         return lambda **options: VirtualBoard("build/top.bin", pcf="gadget.pcf", **options)
     return lambda **options: VirtualBoard("gadget.v", engine=request.param, **options)
 
@@ -103,7 +104,7 @@ def test_an_amaranth_design_with_a_button(engine):
 
 
 def test_the_command():
-    done = igroteka("run", "gadget.v", "--ms", 12.5, "--send", r"a\r\xe9", "--pin", "sense=0", "--json")
+    done = call("run", "gadget.v", "--ms", 12.5, "--send", r"a\r\xe9", "--pin", "sense=0", "--json")
     result = json.loads(done.stdout)
     assert result["uart"] == "a\r\xe9"
     assert result["pins"]["led[1]"] == {"level": 1, "edges": 25}
@@ -113,7 +114,7 @@ def test_the_command():
 def test_a_machine_shows_its_screen():
     bench = Bench(Knight())
     bench.type("d2 ")
-    assert igroteka("run", "knight", "--ms", 600, "--send", "d2 ").stdout.startswith(bench.screen)
+    assert call("run", "knight", "--ms", 600, "--send", "d2 ").stdout.startswith(bench.screen)
 
 
 @pytest.mark.parametrize("engine", ["rtl", "gates"])
@@ -145,9 +146,9 @@ def test_a_register_that_is_stored_inverted_is_probed_as_in_the_source(engine):
 
 
 def test_patterns_choose_what_a_waveform_has(folder):
-    assert igroteka("run", "gadget.v", "--ms", 1, "--vcd", "run.vcd", "--signals", "*blink").returncode == 0
+    assert call("run", "gadget.v", "--ms", 1, "--vcd", "run.vcd", "--signals", "*blink").returncode == 0
     assert [signal.name for signal in waveform(folder / "run.vcd").all_vars()] == ["blink"]
-    assert_refused(igroteka("run", "gadget.v", "--ms", 1, "--signals", "*blink"), 2, "waveform")
+    assert_refused(call("run", "gadget.v", "--ms", 1, "--signals", "*blink"), 2, "waveform")
 
 
 @pytest.mark.parametrize("engine", ["rtl", "gates"])
@@ -182,7 +183,7 @@ def test_a_clock_on_the_wrong_pin(folder):
     ],
 )
 def test_a_wrong_call(arguments, words):
-    assert_refused(igroteka("run", "gadget.v", "--ms", 1, *arguments), 2, words)
+    assert_refused(call("run", "gadget.v", "--ms", 1, *arguments), 2, words)
 
 
 def test_a_design_with_no_clock_keeps_the_time_of_the_board(folder, engine):

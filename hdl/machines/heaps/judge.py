@@ -93,7 +93,7 @@ class Judge(wiring.Component):
         finished = Mux(mover_wins, won, lost)
         m.d.comb += Value.cast(self.verdict).eq(Mux(self.ends, finished, read.data))
 
-    def appeal(self, verdict: Value) -> Value:
+    def preference(self, verdict: Value) -> Value:
         """How much a mover likes to leave this class: a quick loss most, and a quick win least."""
         entry = self._plan.entry(verdict)
         moves_inverted_if_lost = entry.moves ^ entry.loses.replicate(len(entry.moves))

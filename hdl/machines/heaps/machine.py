@@ -82,7 +82,7 @@ class Heaps(Machine):
                 with m.If(~weighing):
                     m.next = "make"
             with m.State("weigh"):
-                with m.If(judge.allowed & (judge.appeal(judge.verdict) >= judge.appeal(best))):
+                with m.If(judge.allowed & (judge.preference(judge.verdict) >= judge.preference(best))):
                     m.d.sync += [best.eq(judge.verdict), choice.eq(move + 1)]
                 m.d.sync += move.eq(move + 1)
                 m.next = "try"
