@@ -50,6 +50,7 @@ class ConsoleEngine:
         self._raws: dict[str, Raw] | None = None  # The screen, if it is still true.
         self._unread = b""
         self._asked_at: float | None = None  # In live play, when a screen fell due.
+        self._has_answered = False  # If so, silence is no sign of a wrong port.
         self._live = False
         self._owed = 0  # Ticks that are asked for and counted in `now`, whose marks have yet to arrive.
 
@@ -105,7 +106,7 @@ class ConsoleEngine:
                     raise
                 self._line.write(bytes([Command.SHOW]))
             else:
-                self._asked_at = None
+                self._asked_at, self._has_answered = None, True
                 return raws
         if self._overdue_ms() > self._silence_ms:
             raise self._no_answer()
@@ -149,6 +150,7 @@ class ConsoleEngine:
                 heard = now
             if now - heard > self._silence_ms or now - asked > self._longest_ms:
                 raise self._no_answer()
+        self._has_answered = True
         return answer
 
     def _read(self, frames: bytes) -> dict[str, Raw]:
@@ -162,4 +164,7 @@ class ConsoleEngine:
             ) from None
 
     def _no_answer(self) -> Failure:
-        return Failure(f"no console answers on {self._line.name}; is it the right port, and is the board flashed?")
+        port = self._line.name
+        if self._has_answered:
+            return Failure(f"the console on {port} has stopped answering; has the machine hung, or lost power?")
+        return Failure(f"no console answers on {port}; is it the right port, and is the board flashed?")

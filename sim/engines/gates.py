@@ -6,6 +6,7 @@ from ...boards.catalogue import find_board
 from ...boards.toolchain.build import Design
 from ...boards.toolchain.tools import Progress
 from ...hdl.console.protocol import TICKED, Command
+from ...hdl.errors import Failure
 from ...hdl.panel import Machine, Raw
 from ..compiler.ice40 import read_cells
 from ..compiler.nodes import Node
@@ -15,6 +16,7 @@ from ..waves.gate_traces import gate_entries
 from ..waves.traces import Tracer
 from ..waves.waveform import Recorder
 from .driver import ConsoleEngine
+from .messages import hang
 from .pins import PinChip, PinLine
 from .signals import surviving_signals
 
@@ -91,6 +93,10 @@ class GatesEngine(ConsoleEngine):
         if self._answered != self._pins.written:
             self._frame()
             self._answered = self._pins.written
+
+    def _no_answer(self) -> Failure:
+        """There is no port or flash to get wrong here, so a silent console is waiting for its machine."""
+        return hang(self._machine)
 
     def close(self) -> None:
         if self._tracer:

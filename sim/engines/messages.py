@@ -1,11 +1,17 @@
-"""Passes on what a running design prints, and stops at an assertion that fails."""
+"""Passes on what a running design prints, and stops at an assertion that fails or at a hang."""
 
 import sys
 from collections.abc import Callable
 
 from ...hdl.errors import Failure
+from ...hdl.panel import Machine
 from ..compiler.chip import Chip
 from ..compiler.source import Message
+
+
+def hang(machine: Machine) -> Failure:
+    cycles = machine.longest_busy
+    return Failure(f"the machine has been busy for {cycles} cycles; if that is no hang, raise its longest_busy")
 
 
 class MessageListener:

@@ -17,7 +17,7 @@ from ..probing import Forced, Prober, ReplayingChip
 from ..waves.machine_signals import MACHINE, own_ports
 from ..waves.machine_traces import MachineTracer, panel_ports
 from ..waves.waveform import Recorder
-from .messages import MessageListener
+from .messages import MessageListener, hang
 from .rig import Goal, Rig
 from .signals import machine_signals
 
@@ -156,9 +156,7 @@ class RtlEngine:
             ran = chip.cycle - start
             stimulus = _after(stimulus, ran)
             if ran >= call and chip.peek("now") == now:
-                raise Failure(
-                    f"the machine has been busy for {longest} cycles; if that is no hang, raise its longest_busy"
-                )
+                raise hang(self._machine)
 
     def _advance_until(self, end: int, stimulus: Sequence[Event]) -> Iterable[Log]:
         while self._cycle < end:
