@@ -22,6 +22,10 @@ from .cell_modules import OSCILLATORS, as_placed, synthesised
 FLOWS = ["", "-nocarry", "-nodffe", "-noabc"]
 SEEDS = [*range(2), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(2, 24))]
 
+# By seed, the random counters that are right but slow, 8 of the 600. The last two are lifted whole, but a comparison
+# with their variable limit stays in gates. The others are lifted without a few of their bits, which then stop each skip.
+TANGLED = {9: [3], 10: [20], 16: [4], 18: [16, 24], 19: [5, 14], 21: [14]}
+
 
 def random_counter(chance):
     """It runs for at least 100 cycles between the values at which anything happens."""
@@ -120,15 +124,14 @@ def counter_stimulus(inputs, cycles, chance):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_counters_are_skipped(seed):
-    """Synthesis tangles about one of these in a hundred past recognition. That one must still be right."""
-    cycles, unskipped = 100_000, []
-    for source, lifted, bare in designs(random_counter, 25, seed):
+    cycles, unskipped = 100_000, {}
+    for number, (source, lifted, bare) in enumerate(designs(random_counter, 25, seed)):
         chip = Chip(lifted)
         stimulus = counter_stimulus(chip.inputs, cycles, random.Random(seed))
         assert changes(chip, cycles, stimulus) == changes(Chip(bare), cycles, stimulus), source
         if chip.steps >= cycles // 10:
-            unskipped.append(source)
-    assert len(unskipped) <= 2, unskipped
+            unskipped[number] = source
+    assert list(unskipped) == TANGLED.get(seed, []), unskipped
 
 
 @pytest.mark.parametrize("flow", FLOWS[:2])
