@@ -20,6 +20,7 @@ NEVER: Play = []
 PDR = "pdr"
 THOROUGH_PDR = "pdr -nc"  # It works harder on each lemma, which pays on tables.
 BOUNDED = "bmc3"
+INDUCTION = "dprove -b -r -u -F 2"  # Over two cycles, with no bounded search, retiming or diagrams.
 DIAGRAMS = "reach -F 10000000 -B 500000"  # Decision diagrams do well on few flip-flops and long games.
 
 TO_AIGER = """
@@ -95,7 +96,7 @@ def _read_answer(path: Path, graph: Graph) -> Play | None:
     heading, *lines = path.read_text().splitlines()
     if heading.startswith("snl_UNSAT"):
         return NEVER
-    if not heading.startswith("snl_SAT") or not lines:
+    if not heading.startswith("snl_SAT") or not lines or lines[-1] == "NULL":  # A verdict may come with no play.
         return None
     last_cycle = int(heading.split()[-1])  # It is left out, since `reached` is a cycle late.
     digits = lines[-1]

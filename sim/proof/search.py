@@ -11,7 +11,7 @@ from ...boards.toolchain.tools import Progress, tool_version
 from ...hdl.claims import Kind
 from ...hdl.panel import Machine
 from .built_in import PATIENCE_CLAIM
-from .checker import BOUNDED, DIAGRAMS, NEVER, PDR, THOROUGH_PDR, Checker, Play
+from .checker import BOUNDED, DIAGRAMS, INDUCTION, NEVER, PDR, THOROUGH_PDR, Checker, Play
 from .models import Goal, Model, Timing
 from .replay import Replay, Step, in_true_time
 
@@ -34,6 +34,8 @@ ATTEMPTS = [
 ]
 # A claim's case is expected to arise, so it is worth looking for a play for longer.
 ATTEMPTS_TO_REACH = [*ATTEMPTS[:2], (Timing.STRIDING, BOUNDED, 6), *ATTEMPTS[5:]]
+# The other built-in claims mostly follow from the last cycle or two, however much state there is behind those.
+ATTEMPTS_ON_BUILT_IN = [ATTEMPTS[0], (Timing.LOOSE, INDUCTION, 2), *ATTEMPTS[1:]]
 # A claim about the cabinet's patience depends on how long the delays are, which the loose model does not know.
 ATTEMPTS_ON_PATIENCE = [(Timing.PATIENT, PDR, 3), (Timing.STRIDING, BOUNDED, 1), *ATTEMPTS[5:]]
 ROUNDS = 9
@@ -68,10 +70,10 @@ class Search:
         if goal.is_case:
             return ATTEMPTS_TO_REACH
         model = self._loose.model  # Every model has the same claims.
-        is_built_in = goal.claim >= model.own_claims
-        if is_built_in and model.claims[goal.claim].text.startswith(PATIENCE_CLAIM):
-            return ATTEMPTS_ON_PATIENCE
-        return ATTEMPTS
+        if goal.claim < model.own_claims:
+            return ATTEMPTS
+        is_on_patience = model.claims[goal.claim].text.startswith(PATIENCE_CLAIM)
+        return ATTEMPTS_ON_PATIENCE if is_on_patience else ATTEMPTS_ON_BUILT_IN
 
     def _confirm(self, goal: Goal, model: Model, play: Play) -> Answer:
         """What a solver's answer for `model` says of the true machine."""

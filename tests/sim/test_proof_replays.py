@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from igroteka.boards.toolchain.tools import quietly
 from igroteka.hdl.console.actions import Gesture
 from igroteka.hdl.errors import BadInput, Failure
 from igroteka.hdl.load import load
@@ -13,6 +14,8 @@ from igroteka.scripts.cli import igroteka as commands
 from igroteka.scripts.terminal.recipes import replay_command
 from igroteka.sim import Bench
 from igroteka.sim.proof import Keys, Outcome, Script, Verdict, prove, watching
+from igroteka.sim.proof.checker import INDUCTION, NEVER, Checker
+from igroteka.sim.proof.models import Goal, Model, Timing
 from igroteka.sim.proof.recipes import find_recipe
 from igroteka.sim.proof.replay import Move
 
@@ -93,6 +96,18 @@ def test_a_move_that_outlasts_the_patience_is_found(counter, tmp_path):
 def test_a_sound_machine_with_no_claims_gets_the_built_in_ones(counter, tmp_path):
     verdicts = prove(load(counter("def claims", "def unused")), tmp_path, seconds=600, built_in=True).verdicts
     assert [verdict.outcome for verdict in verdicts] == [Outcome.PROVED] * 3
+
+
+@pytest.mark.parametrize(
+    ("number", "old", "new"), [(0, " & (self.count != 2)", ""), (1, "~timer.run | timer.done", "1")]
+)
+def test_induction_proves_a_built_in_claim_only_if_it_is_true(number, old, new, counter):
+    def is_proved(name):
+        model = Model(load(name), Timing.LOOSE, built_in=True)
+        return Checker(model, quietly).search(Goal(model.own_claims + number), INDUCTION, 60) == NEVER
+
+    assert is_proved(counter())
+    assert not is_proved(counter(old, new))
 
 
 def test_what_needs_timing_comes_as_a_script(counter, tmp_path):

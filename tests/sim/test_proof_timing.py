@@ -110,6 +110,28 @@ def test_a_short_behind_a_five_second_relay_is_found_and_shown_in_true_time(tmp_
     assert changes(verdict.vcd, "igroteka.claim_broken")[-1][0] >= 5e9
 
 
+def test_a_waveform_leaves_out_the_count_of_a_long_delay(tmp_path):
+    (verdict,) = prove(alarm(lambda self, m, on: self.chain(m, on, 5, 100_000)), tmp_path).verdicts
+    assert changes(verdict.vcd, "igroteka.claim_broken")[-1][0] >= 100e9
+    assert verdict.vcd.read_text().count(" travel ") == 1
+    assert verdict.vcd.stat().st_size < 10_000
+
+
+def test_a_waveform_has_the_machines_own_busy(tmp_path):
+    def wire(self, m, on):
+        m.submodules.part = part = Module()
+        busy = Signal()
+        part.d.sync += busy.eq(on)
+        m.d.comb += Signal().eq(busy)
+        own = Signal(2)
+        m.d.sync += own.eq(Cat(self.go, own))
+        m.d.comb += self.busy.eq(own[0])
+        return own[1]
+
+    (verdict,) = prove(alarm(wire), tmp_path).verdicts
+    assert [level for _, level in changes(verdict.vcd, "igroteka.machine.busy")][:3] == [0, 1, 0]
+
+
 @pytest.mark.parametrize("trouble", [ToolFailure("yosys", "wasm trap"), subprocess.TimeoutExpired("yosys", 1)])
 def test_a_solver_that_traps_decides_nothing(trouble, tmp_path, monkeypatch):
     def run_tool(command, *arguments, real=checker.run_tool):
@@ -117,8 +139,12 @@ def test_a_solver_that_traps_decides_nothing(trouble, tmp_path, monkeypatch):
             raise trouble
         return real(command, *arguments)
 
-    monkeypatch.setattr(checker, "run_tool", run_tool)
-    assert outcome(alarm(lambda self, m, on: on), tmp_path) == Outcome.UNDECIDED
+    machine = alarm(lambda self, m, on: on)
+    monkeypatch.setenv("IGROTEKA_CACHE", str(tmp_path))
+    with monkeypatch.context() as patch:
+        patch.setattr(checker, "run_tool", run_tool)
+        assert outcome(machine, tmp_path) == Outcome.UNDECIDED
+    assert outcome(machine, tmp_path) == Outcome.FALSE  # No `undecided` is kept in the cache.
 
 
 class Wiring(NamedTuple):
@@ -175,7 +201,7 @@ def rows_in_true_time(wiring):
 
     def come_to_rest(button, armatures, travels, elapsed, waited):
         def feeds():
-            row = button | sum(bit << at for at, bit in enumerate(armatures, 1)) | (elapsed == timer_ms) << 4
+            row = button | sum(bit << place for place, bit in enumerate(armatures, 1)) | (elapsed == timer_ms) << 4
             return row, [table >> row & 1 for *_, table in wiring.relays], timer_table >> row & 1
 
         for _ in range(2):  # A timer that is let go opens its contact a moment later.
