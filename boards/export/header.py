@@ -10,6 +10,7 @@ from amaranth import Value
 from ...hdl.console.protocol import TAP_MS
 from ...hdl.panel import Choice, Grid, Keypad, Machine, Number, State, Toggle
 from ...hdl.panel.controls import KEY_NAMES, Control
+from ...hdl.panel.dimmable import DimmableLamp
 from ...hdl.panel.indicators import Scalar
 from .names import identifier
 
@@ -100,6 +101,8 @@ def _indicator(indicator: Scalar) -> str:
     if isinstance(indicator, Number):
         encoding = "two's complement" if indicator.raws[0] < 0 else "unsigned binary"
         return f"Number: {indicator.raws[0]} to {indicator.raws[-1]}, in {encoding}."
+    if isinstance(indicator, DimmableLamp):
+        return "Lamp: bit 0 is 1 when lit. Bit 1 is 1 when it only glows dimly, and then bit 0 is 0."
     return "Lamp: 1 when lit."
 
 

@@ -1,4 +1,4 @@
-"""`list` and `info`."""
+"""What `list`, `info`, `boards` and `prove` print."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
@@ -44,10 +44,11 @@ def print_machine(machine: Machine) -> None:
     for paragraph in panel.rules.split("\n\n"):
         console().print(printable(" ".join(paragraph.split())), end="\n\n")
     print_table(["key", "does"], panel.legend().items())
-    print_table(
-        ["option", "now", "takes", "meaning"],
-        ((it.name, getattr(options, it.name), allowed(it), it.metadata.get("about", "")) for it in fields(options)),
-    )
+    settings = [
+        (option.name, getattr(options, option.name), allowed(option), option.metadata.get("about", ""))
+        for option in fields(options)
+    ]
+    print_table(["option", "now", "takes", "meaning"], settings)
     kinds: dict[str, list[str]] = {}
     for name, indicator in panel.indicators.items():
         kinds.setdefault(indicator.describe(), []).append(name)
@@ -59,7 +60,8 @@ def print_machine(machine: Machine) -> None:
 def print_verdicts(report: "Report", replay_command: Callable[["Verdict"], str]) -> None:
     colours = {"proved": "green", "false": "red", "undecided": "yellow", "finding": "cyan"}
     for verdict in [*report.verdicts, *report.findings]:
-        line = "; ".join(filter(None, [verdict.claim, verdict.remark, f"see {verdict.vcd}" if verdict.vcd else ""]))
+        waveform = f"see {verdict.vcd}" if verdict.vcd else ""
+        line = "; ".join(filter(None, [verdict.claim, verdict.remark, waveform]))
         console().print(f"{verdict.outcome:11}", style=colours[verdict.outcome], end="")
         print(printable(line))
         if command := replay_command(verdict):

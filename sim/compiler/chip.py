@@ -83,11 +83,12 @@ class Chip:
         while start < cycles:  # More than once only if it is long, or the stimulus or the log outgrows its room.
             batch = waiting[taken : taken + EVENTS]
             end = min(batch[-1][0] if len(batch) == EVENTS else cycles, start + LONGEST_CALL)
-            done, log = self._call(end - start, [(at - start, port, value) for at, port, value in batch if at < end])
+            due = [(cycle - start, port, value) for cycle, port, value in batch if cycle < end]
+            done, log = self._call(end - start, due)
             log[:, 0] += start
             events += log.data
             start += done
-            taken += sum(at < start for at, _, _ in batch)
+            taken += sum(cycle < start for cycle, _, _ in batch)
             if self._stops and any(port in self._stops for port in log[-len(self.outputs) :, 1].tolist()):
                 break
         return np.frombuffer(events, np.int64).reshape(-1, 3)
@@ -106,9 +107,9 @@ class Chip:
         self._is_stale = True
 
     def _call(self, cycles: int, stimulus: list[Event]) -> tuple[int, Log]:
-        for at, (cycle, port, value) in enumerate(stimulus):
+        for index, (cycle, port, value) in enumerate(stimulus):
             address, ones = self._places[port]
-            struct.pack_into("<IIQ", self._memory, STIMULUS + at * EVENT_SIZE, cycle, address, int(value) & ones)
+            struct.pack_into("<IIQ", self._memory, STIMULUS + index * EVENT_SIZE, cycle, address, int(value) & ones)
         struct.pack_into("<I", self._memory, STIMULUS + len(stimulus) * EVENT_SIZE, cycles)
         self._run(self._store, cycles)
         done, skipped, logged, hung = struct.unpack_from("<4I", self._memory, RESULTS)

@@ -38,7 +38,7 @@ class Readers:
 
     def __init__(self, netlist: Netlist, countings: list[Counting]) -> None:
         self.netlist, self.countings = netlist, countings
-        self.bit: dict[Node, int] = {counting.register: 1 << at for at, counting in enumerate(countings)}
+        self.bit: dict[Node, int] = {counting.register: 1 << index for index, counting in enumerate(countings)}
         self.depends: dict[Node, int] = {}
         self.carries: dict[Node, int] = {}
         for node in cone(netlist.roots()) if countings else ():
