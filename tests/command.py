@@ -6,7 +6,7 @@ import signal
 import sys
 import warnings
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
-from io import StringIO
+from io import BytesIO, StringIO, TextIOWrapper
 from subprocess import CompletedProcess
 from unittest.mock import patch
 
@@ -28,6 +28,7 @@ def call(*arguments, env=None, cwd="."):
             chdir(cwd),
             patch.dict(os.environ, env or {}),
             patch.object(sys, "argv", command),
+            patch.object(sys, "stdin", TextIOWrapper(BytesIO())),
             patch.object(files, "_inputs", set()),
             patch.object(logging.getLogger("igroteka"), "handlers", []),
             warnings.catch_warnings(),

@@ -23,7 +23,7 @@ FLOWS = ["", "-nocarry", "-nodffe", "-noabc"]
 SEEDS = [*range(2), *(pytest.param(seed, marks=pytest.mark.sweep) for seed in range(2, 24))]
 
 # By seed, the random counters that are right but slow, 8 of the 600. The last two are lifted whole, but a comparison
-# with their variable limit stays in gates. The others are lifted without a few of their bits, which then stop each skip.
+# with their variable limit stays in gates. The others are lifted without a few of their bits, which stop each skip.
 TANGLED = {9: [3], 10: [20], 16: [4], 18: [16, 24], 19: [5, 14], 21: [14]}
 
 
