@@ -14,13 +14,14 @@ from .folder import SAMPLES
 from .gates import gates
 from .heaps import heaps
 from .measure import Rows
+from .pages import pages
 from .relays import relays
 from .schematics import schematics
 from .waves import waves
 
 BENCHMARKS: dict[str, Callable[[], Rows]] = {
     benchmark.__name__: benchmark
-    for benchmark in (designs, gates, engines, waves, heaps, relays, schematics, commands, boards)
+    for benchmark in (designs, gates, engines, waves, heaps, relays, schematics, pages, commands, boards)
 }
 
 

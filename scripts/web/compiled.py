@@ -1,7 +1,7 @@
 """A machine in its kiosk, compiled to WebAssembly, and all that the page's script must know to run it."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from amaranth import Value
@@ -33,18 +33,19 @@ Json = dict[str, object]
 class Probe(NamedTuple):
     name: str
     signal: SourceSignal
-    group: str  # controls, indicators, grids or inner.
+    group: str  # controls, indicators, grids, inner or schematic.
     is_optional: bool = False  # It reads 0 unless the page watches it, so that a fast one need cost nothing.
     is_restless: bool = False  # It changes even while nobody plays.
 
 
-def compile_machine(machine: Machine) -> Json:
+def compile_machine(machine: Machine, schematic_ports: Mapping[str, Value]) -> Json:
     kiosk = Kiosk(machine)
     status = _status_ports(kiosk)
     inputs = {name: getattr(kiosk, name) for name in ("key", "pressed", "touch", "touched", "paused")}
-    ports = inputs | status | panel_ports(machine, controls=True)
+    ports = inputs | status | panel_ports(machine, controls=True) | dict(schematic_ports)
     design = read_amaranth(kiosk, ports, {"clk": 1000 * CYCLES_PER_MS})
     probes = list(_probes(machine, design))
+    probes += [Probe(name, design.signals[(name,)], "schematic") for name in schematic_ports]
 
     netlist = design.netlist
     netlist.inputs.pop("rst", None)

@@ -11,20 +11,25 @@ from ...boards.toolchain.tools import Progress, quietly
 from ...hdl.language import _, speaking
 from ...hdl.panel import Machine, Panel
 from ...hdl.panel.phrase import translated
+from ...hdl.relays.drawing import schematic_of
 from .compiled import compile_machine
 from .controls import key_legend
 from .face import Face
 from .instruments import clock, oscilloscope, script_words
 from .markup import html, tag
+from .schematic import drawing
 from .sketch import sketch
+from .wiring import Bits, wiring
 
 STYLES = [
-    f"{name}.css" for name in ("page", "cabinet", "board", "fittings", "buttons", "sketch", "wide", "instruments")
+    f"{name}.css"
+    for name in ("page", "cabinet", "board", "fittings", "buttons", "sketch", "wide", "instruments", "schematic")
 ]
 # They share one scope. The parts start, and draw, in this order.
 SCRIPTS = [
     *["chip.js", "runner.js", "parts.js", "time.js"],
     *["controls.js", "swipes.js", "face.js", "clock.js", "sound.js"],
+    *["currents.js", "sheet.js", "schematic.js", "viewport.js"],
     *["history.js", "vcd.js", "plot.js", "chooser.js", "scope.js"],
     "main.js",
 ]
@@ -76,14 +81,24 @@ def _template(name: str, machine: Machine) -> Element:
     face = Face(panel)
     regions = face.regions(panel.layout) if panel.layout else sketch(face)
     way_back = [tag("a.back", "‹", href="#", aria_label=_("All machines"), title=_("All machines"))] if name else []
+
+    schematic = schematic_of(machine)
+    instruments = [clock(has_schematic=bool(schematic)), oscilloscope()]
+    if schematic:
+        sheet, bits = schematic.sheet(translated), Bits(schematic)
+        instruments.insert(0, drawing(panel, schematic, sheet))
+        description = compile_machine(machine, bits.ports)
+        description["schematic"] = {"places": bits.places, "wiring": wiring(schematic.circuit, sheet)}
+    else:
+        description = compile_machine(machine, {})
     return tag(
         "template",
         tag("div.cabinet", tag("header", *way_back, tag("h1", translated(panel.title))), tag("div.face", *regions)),
         tag("p.trouble", role="alert"),
         key_legend(panel),
         tag("section.rules", *(tag("p", text) for text in _paragraphs(panel)), aria_label=_("Rules")),
-        tag("section.instruments", clock(), oscilloscope(), aria_label=_("Oscilloscope")),
-        _data("description", compile_machine(machine) | {"tables": face.tables}),
+        tag("section.instruments", *instruments, aria_label=_("Instruments")),
+        _data("description", description | {"tables": face.tables}),
         data_machine=name,
     )
 

@@ -6,32 +6,37 @@ from ...hdl.language import _
 from .markup import tag
 
 
-def clock() -> Element:
+def icon_button(name: str, face: str, meaning: str) -> Element:
+    return tag(f"button.{name}", face, aria_label=meaning, title=meaning)
+
+
+def clock(*, has_schematic: bool) -> Element:
+    next_change = tag("button.next-change", _("Next change"))
+    at_rest = tag("span.at-rest", _("The circuit is at rest. Work a control, then step on."), role="status", hidden="")
     speeds = [tag("option", _("full"), value=1), *(tag("option", f"1/{n}", value=1 / n) for n in (4, 20, 100))]
     return tag(
         "div.bar.clock",
         tag("label", _("Speed"), tag("select.speed", *speeds, autocomplete="off")),
         tag("button.pause", _("Stop time"), aria_pressed="false"),
         tag("button.step", _("+1 ms")),
+        *([next_change] if has_schematic else []),
         tag("label", tag("input.sound", type="checkbox", autocomplete="off"), _("Relay click")),
         tag("span.time"),
+        *([at_rest] if has_schematic else []),
     )
 
 
 def oscilloscope() -> Element:
-    def button(name: str, face: str, meaning: str) -> Element:
-        return tag(f"button.{name}", face, aria_label=meaning, title=meaning)
-
     search = tag("input.search", type="search", placeholder=_("Find a signal"), aria_label=_("Find a signal"))
     return tag(
         "div.scope",
         tag(
             "div.bar",
             tag("button.hold", _("Hold"), aria_pressed="false"),
-            button("zoom-out", "−", _("Zoom out")),
-            button("zoom-in", "+", _("Zoom in")),
-            button("earlier", "◂", _("Earlier")),
-            button("later", "▸", _("Later")),
+            icon_button("zoom-out", "−", _("Zoom out")),
+            icon_button("zoom-in", "+", _("Zoom in")),
+            icon_button("earlier", "◂", _("Earlier")),
+            icon_button("later", "▸", _("Later")),
             tag("button.save", _("Save as VCD")),
         ),
         tag("canvas", role="img", aria_label=_("The chosen signals against time")),
@@ -53,6 +58,8 @@ def script_words() -> dict[str, object]:
             "swipes": _("swipes"),
             "clock": _("the clock"),
             "sound": _("the sound"),
+            "schematic": _("the schematic"),
+            "viewport": _("the schematic's zoom"),
             "oscilloscope": _("the oscilloscope"),
         },
     }

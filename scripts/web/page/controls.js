@@ -12,12 +12,12 @@ class Controls {
   #fingers = new Map(); // On held buttons, by the key or the pointer that is down.
   #touches = []; // That wait for the chip.
   #lastClick = {};
-  #buttons = new Map(); // The keys that each types.
+  #buttons = new Set();
 
   constructor(page) {
     this.page = page;
     const { root, listen } = page;
-    for (const button of root.querySelectorAll("button[data-types]")) this.#wire(button);
+    for (const button of root.querySelectorAll(":is(button, [role=button])[data-types]")) this.#wire(button);
     for (const menu of root.querySelectorAll(".menu")) {
       listen(menu, "change", () => this.#press(null, typedBy(menu.selectedOptions[0])));
     }
@@ -50,22 +50,21 @@ class Controls {
     if (this.latch && this.latch.ariaPressed !== String(chip.is("gathering"))) {
       this.latch.ariaPressed = chip.is("gathering");
       root.querySelector(".chord").hidden = !chip.is("gathering");
-      if (!chip.is("gathering")) for (const button of this.#buttons.keys()) button.classList.remove("noted");
+      if (!chip.is("gathering")) for (const button of this.#buttons) button.classList.remove("noted");
     }
   }
 
   #wire(button) {
     const { listen, machine, chip } = this.page;
-    const keys = typedBy(button);
-    const isHeld = Object.hasOwn(machine.heldButtons, keys);
-    this.#buttons.set(button, keys);
+    const isHeld = Object.hasOwn(machine.heldButtons, typedBy(button));
+    this.#buttons.add(button);
 
     const click = (source, event) => {
       const last = this.#lastClick;
       const isDouble = last.button === button && event.timeStamp - last.time < Controls.DOUBLE_CLICK_MS;
       this.#lastClick = { button, time: event.timeStamp };
       const actsAtOnce = chip.is("drained") && chip.is("accepting");
-      if (!isDouble || actsAtOnce) this.#press(source, keys); // A double click does not queue a move.
+      if (!isDouble || actsAtOnce) this.#press(source, typedBy(button)); // A double click does not queue a move.
     };
     // An arrow acts as soon as it is touched, since a chase does not wait for the finger to lift.
     const actsOnTouch = isHeld || button.parentElement.matches(".cross");
@@ -81,7 +80,7 @@ class Controls {
   #keyDown(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || this.#takesText(event.target)) return;
     const { machine } = this.page;
-    const focused = event.target.closest("button, input, summary, a");
+    const focused = event.target.closest("button, [role=button], input, summary, a");
     const isSpace = event.key === " ";
     // Space is the machine's own button, wherever on the cabinet the focus is.
     const isMachinesSpace = isSpace && machine.keys.includes(" ") && !focused?.closest(".instruments");
@@ -89,7 +88,7 @@ class Controls {
     if (focused && (isSpace || event.key === "Enter") && !isMachinesSpace) {
       if (!this.#buttons.has(focused)) return;
       event.preventDefault();
-      if (!event.repeat) this.#press(event.code, this.#buttons.get(focused));
+      if (!event.repeat) this.#press(event.code, typedBy(focused));
       if (focused.matches(".restart")) focused.blur(); // Or the next Enter would end the new game too.
       return;
     }
@@ -128,7 +127,7 @@ class Controls {
     runner.act(() => chip.type(keys));
     if (!Object.hasOwn(machine.heldButtons, keys)) return;
     if (chip.is("gathering")) {
-      for (const [button, itsKeys] of this.#buttons) if (itsKeys === keys) button.classList.add("noted");
+      for (const button of this.#buttons) if (typedBy(button) === keys) button.classList.add("noted");
     } else if (source !== null) {
       this.#fingers.set(source, { ...machine.heldButtons[keys], isDown: false });
     }

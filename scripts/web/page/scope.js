@@ -20,7 +20,7 @@ class Scope {
     this.page = page;
     this.kept = Scope.KEPT_MS * machine.cyclesPerMs;
     this.span = Scope.FIRST_SPAN_MS * machine.cyclesPerMs;
-    const signals = machine.signals.filter((signal) => signal.group !== "grids");
+    const signals = machine.signals.filter((signal) => Object.hasOwn(WORDS.groups, signal.group));
     this.traces = new Map(signals.map((signal) => [signal, new Trace([0], [signal.restless ? undefined : 0])]));
     this.chooser = new Chooser(page, signals, (signal, isChosen) => this.#choose(signal, isChosen));
 
@@ -63,7 +63,7 @@ class Scope {
   }
 
   change(signal, value, cycle) {
-    this.traces.get(signal).add(cycle, value, this.kept);
+    this.traces.get(signal)?.add(cycle, value, this.kept);
   }
 
   draw() {
