@@ -138,15 +138,16 @@ class Scope {
     this.#held.start = Math.max(earliest, Math.min(start + cycles, now - this.span / 2));
   }
 
-  // The time `pivot` keeps its place on the screen. By default it lies between the cursors, or in the middle.
+  // The time `pivot` keeps its place on the screen. Without one, the cursors come to the middle.
   #zoom(factor, pivot) {
     const before = this.span;
     this.span = Math.max(Scope.SHORTEST_SPAN, Math.min(before * factor, this.kept));
     if (!this.#held) return;
     const { start } = this.#held;
     const cursors = this.#cursors.filter((time) => time >= start && time <= start + before);
-    pivot ??= cursors.length ? (cursors[0] + cursors.at(-1)) / 2 : start + before / 2;
-    this.#pan((pivot - start) * (1 - this.span / before));
+    const middle = cursors.length ? (cursors[0] + cursors.at(-1)) / 2 : start + before / 2;
+    if (pivot === undefined) this.#pan(middle - this.span / 2 - start);
+    else this.#pan((pivot - start) * (1 - this.span / before));
   }
 
   // The plain wheel scrolls the page, unless the picture is held.
