@@ -11,22 +11,10 @@ from igroteka.hdl.load import load
 from igroteka.hdl.machines import CATALOGUE, Bachet
 from igroteka.hdl.panel import Grid, Keypad, Lamp, Machine, Number, Panel, Toggle
 from igroteka.sim import Bench
-from tests.scripts.browser import (  # noqa: F401
-    PHONE,
-    await_power,
-    browser,
-    button,
-    expect_lamp,
-    expect_status,
-    page_of,
-    showing,
-    trouble,
-    visit,
-)
+from tests.scripts.browser import PHONE, await_power, button, expect_lamp, expect_status, page_of, showing
 from tests.support import ROOT, needs
 
 pytestmark = needs("chromium")
-# ruff: noqa: F811
 KEYS = {"bachet-lamps": "a", "stepper": "s", "knight": "d2", "door": "w", "ghosts": "n", "battleship": "e4"}
 KEYS |= {"bachet": "1", "heaps": "+", "tictactoe": "1", "number-guesser": "y"}
 MEASURE = """() => {
@@ -52,9 +40,10 @@ def assert_fits_a_phone(page):
     assert sizes["button"] >= 40 and sizes["lamp"] >= 16 and sizes["board"] >= 335 and sizes["type"] >= 13, sizes
 
 
-def press_on_russian_layout(page, letters):
-    for letter in letters:
-        page.locator("body").dispatch_event("keydown", {"key": letter})
+def press_keys(page, keys):
+    """All at once, and whatever the keyboard's layout."""
+    press = "(key) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))"
+    page.evaluate(f"(keys) => [...keys].forEach({press})", keys)
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
@@ -131,9 +120,9 @@ def test_space_is_the_machines_after_tab_to_new_game(visit, leaves_focus):
 
 def test_letter_keys_work_on_a_russian_layout(visit):
     page = visit("knight")
-    press_on_russian_layout(page, "в2 У3 ")
+    press_keys(page, "в2 У3 ")
     expect_lamp(page, "g7", "on")
-    press_on_russian_layout(page, "к")
+    press_keys(page, "к")
     expect_lamp(page, "p1", "off")
 
 
@@ -266,7 +255,7 @@ def test_the_door_shows_its_puzzle_once_and_explains_a_chord(visit):
     assert page.locator("body").inner_text().count("Five animals") == 1
     page.keyboard.type("[wh")
     expect(page.get_by_text("Choose the buttons")).to_be_visible()
-    expect(page.locator(".noted")).to_have_text(["hare", "wolf"])
+    expect(page.locator(".desk .noted")).to_have_text(["hare", "wolf"])
     button(page, "several at once").click()
     expect_lamp(page, "siren", "sounding")
     for name in "start again", "wolf", "hare", "mole", "bear", "fox":
@@ -349,7 +338,7 @@ def test_a_held_key_and_a_double_click_are_one_move_each(visit):
 
 def test_a_new_game_does_not_wait_for_queued_moves(visit):
     page = visit("coin")
-    page.keyboard.type(" " * 400)  # Two minutes of tosses.
+    press_keys(page, " " * 400)  # Two minutes of tosses.
     expect(showing(page, "heads")).not_to_have_text("0")
     page.keyboard.press("r")
     expect_status(page, "Toss the coin")

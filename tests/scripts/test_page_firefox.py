@@ -58,6 +58,7 @@ def test_a_game_by_clicks_and_keys(firefox, tmp_path):
     find(".chief").click()
     firefox.actions.sequence("key", "keyboard").send_keys("у3 f4 ").perform()
     await_text(".status", "Вы проиграли")
+    assert find(".schematic .relay.fed.live") and find(".schematic .collector")
     find("canvas").click()
     await_text(".cursors", "A = ")
     assert find(".trouble").text == ""

@@ -7,20 +7,10 @@ from amaranth import Module, Signal
 from playwright.sync_api import expect
 
 from igroteka.hdl.panel import Lamp, Machine, Panel
-from tests.scripts.browser import (  # noqa: F401
-    await_power,
-    browser,
-    button,
-    expect_lamp,
-    expect_status,
-    showing,
-    trouble,
-    visit,
-)
+from tests.scripts.browser import await_power, button, expect_lamp, expect_status, showing
 from tests.support import changes, needs
 
 pytestmark = needs("chromium")
-# ruff: noqa: F811
 AXIS_PX, ROW_PX = 22, 40
 # Notes what the canvas is given to write since it was last cleared, and counts the frames asked for.
 SPIES = """
@@ -39,9 +29,9 @@ def choose(page, *names):
     page.get_by_text("Signals", exact=True).click()
     for name in names:
         page.locator(f'.choices input[value="{name}"]').check()
-    for checkbox in page.locator(".choices input").all():
-        if checkbox.is_checked() and checkbox.get_attribute("value") not in names:
-            checkbox.uncheck()
+    for name in page.locator(".choices :checked").evaluate_all("(boxes) => boxes.map((box) => box.value)"):
+        if name not in names:
+            page.locator(f'.choices input[value="{name}"]').dispatch_event("click")
     page.locator("canvas").scroll_into_view_if_needed()
 
 
@@ -85,10 +75,7 @@ def test_the_cursors_and_the_vcd_agree_on_a_pull_in_of_15_ms(visit, tmp_path):
 
 
 def test_a_value_of_one_cycle_is_seen_and_a_minute_can_be_panned(visit):
-    page = visit("bachet", script=SPIES)
-    page.clock.install()
-    page.reload()
-    await_power(page)
+    page = visit("bachet", script=SPIES, fake_clock=True)
     page.keyboard.press("2")
     expect(showing(page, "left")).to_have_text("17")
     choose(page, "take")
@@ -140,14 +127,14 @@ def test_time_can_be_stopped_and_stepped_through_a_pull_in(visit):
 
 
 def test_an_idle_page_asks_for_no_frames_and_still_keeps_time(visit):
-    page = visit("knight", script=SPIES)
+    page = visit("knight", script=SPIES, fake_clock=True)
     page.keyboard.type("d2 ")
     expect_lamp(page, "p1", "on")
-    page.clock.install()
     page.clock.run_for(2000)
     frames, seconds = page.evaluate("requests"), int(page.locator(".time").inner_text().split()[0])
     page.clock.run_for(10_000)
-    assert page.evaluate("requests") == frames
+    assert page.evaluate("requests") == frames > 0
+    assert page.evaluate("document.getAnimations().length") == 0
     assert int(page.locator(".time").inner_text().split()[0]) >= seconds + 9
 
 
