@@ -50,7 +50,8 @@ class WiredPanel(wiring.Component):
         console, pins = self._console, self._pins
         m.submodules.scanner = scanner = self._scanner
         wiring.connect(m, scanner.touch, console.touch)
-        m.d.comb += [scanner.forget.eq(console.afresh), self.lights.eq(self._lit(m))]
+        m.d.comb += scanner.rescan.eq(console.rescan)
+        m.d.comb += self.lights.eq(self._lit(m))
 
         chained = self.switch_data.replicate(len(pins.contacts))  # Each contact is on that one wire in its slot.
         inputs = Cat(chained if pins.wiring == "shift" else self.contacts, self.buttons)
@@ -71,15 +72,15 @@ class WiredPanel(wiring.Component):
 
     def _lit(self, m: Module) -> Value:
         """A grid's lights are flip-flops, one place of which is brought up to date at each beat."""
-        machine, glance = self._console.machine, self._console.glance
+        machine, grid_read = self._console.machine, self._console.grid_read
         cells = list(dict.fromkeys(light.cell for light in self._pins.lights if light.cell))
         number = Signal(range(len(cells) + 1))  # Of the cell whose turn it is.
         fetched = Signal()  # The grids show that cell in this cycle.
         if cells:
-            m.d.comb += glance.now.eq(self._scanner.beat)
-            m.d.comb += glance.row.eq(Array(row for row, _ in cells)[number])
-            m.d.comb += glance.column.eq(Array(column for _, column in cells)[number])
-            m.d.sync += fetched.eq(glance.now & ~machine.busy)
+            m.d.comb += grid_read.en.eq(self._scanner.beat)
+            m.d.comb += grid_read.row.eq(Array(row for row, _ in cells)[number])
+            m.d.comb += grid_read.column.eq(Array(column for _, column in cells)[number])
+            m.d.sync += fetched.eq(grid_read.en & ~machine.busy)
             with m.If(fetched):
                 m.d.sync += number.eq(Mux(number == len(cells) - 1, 0, number + 1))
         levels = []

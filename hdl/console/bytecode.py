@@ -20,21 +20,23 @@ class Op(IntEnum):
     SHIFT_IN = 3  # Doubles the decimal digits and adds the tested bit.
 
 
-TEST, JUMP, ROW = 0b100, 0b110, 0b111  # The top three bits; TEST's lowest belongs to its operand.
+# A word's kind is its top three bits. The lowest of them belongs to the operand in PLAIN and TEST.
+KIND_BITS = 3
+PLAIN, TEST, JUMP, ROW = 0b000, 0b100, 0b110, 0b111
 
 
 @dataclass(eq=False)
 class Step:
-    """A node of the program's flow graph. One without a `kind` or `operand` is only a label."""
+    """A node of the program's flow graph. One without an `operand` is only a label."""
 
-    kind: int = 0
+    kind: int = PLAIN
     operand: int | None = None
     then: "Step | None" = None
     if_set: "Step | None" = None  # Where a TEST that finds 1 goes instead.
 
     @property
     def prints(self) -> bool:
-        return self.kind == 0 and self.operand is not None and self.operand > max(Op)
+        return self.kind == PLAIN and self.operand is not None and self.operand > max(Op)
 
 
 class Assembler:
@@ -47,11 +49,11 @@ class Assembler:
         return self._made.setdefault((kind, operand, then, if_set), Step(kind, operand, then, if_set))
 
     def do(self, op: Op, then: Step | None = None) -> Step:
-        return self.step(0, op, then)
+        return self.step(PLAIN, op, then)
 
     def text(self, text: str, then: Step) -> Step:
         for character in reversed(text):
-            then = self.step(0, ord(character), then)
+            then = self.step(PLAIN, ord(character), then)
         return then
 
     def branch(self, probe: int, if_clear: Step, if_set: Step) -> Step:
@@ -60,25 +62,31 @@ class Assembler:
             assert if_clear.operand and if_clear.then and if_set.then
             shared += chr(if_clear.operand)
             if_clear, if_set = if_clear.then, if_set.then
-        return self.text(shared, if_set if if_clear is if_set else self.step(TEST, probe, if_clear, if_set))
+        rest = if_set if if_clear is if_set else self.step(TEST, probe, if_clear, if_set)
+        return self.text(shared, rest)
 
     def choose(self, probes: Sequence[int], cases: Mapping[int, Step]) -> Step:
         """A decision diagram on the value of `probes`, low bit first. Other values go anywhere."""
         if len(set(cases.values())) == 1:
             return next(iter(cases.values()))
         *low, top = probes
-        halves = [{raw: step for raw, step in cases.items() if raw >> len(low) & 1 == bit} for bit in (0, 1)]
-        if not all(halves):
+        top_bit = 1 << len(low)
+        if_clear = {raw: step for raw, step in cases.items() if not raw & top_bit}
+        if_set = {raw: step for raw, step in cases.items() if raw & top_bit}
+        if not (if_clear and if_set):
             return self.choose(low, cases)
-        return self.branch(top, *(self.choose(low, half) for half in halves))
+        return self.branch(top, self.choose(low, if_clear), self.choose(low, if_set))
 
 
 def link(entries: Sequence[Step], width: int) -> list[int]:
     """The program as words of `width` bits. Entry n starts at address 2n."""
     words: list[int] = []
     address: dict[Step, int] = {}
-    jumps: dict[int, Step] = {}
+    jumps: dict[int, Step] = {}  # By their own addresses. They are filled in last.
     waiting = list(entries)
+
+    def encode(kind: int, operand: int) -> int:
+        return (kind << (width - KIND_BITS)) | operand
 
     def jump(target: Step) -> None:
         jumps[len(words)] = target
@@ -93,14 +101,14 @@ def link(entries: Sequence[Step], width: int) -> list[int]:
         while step and step not in address:
             address[step] = len(words)
             if step.operand is not None:
-                words.append(step.kind << width - 3 | step.operand)
+                words.append(encode(step.kind, step.operand))
             if step.if_set:
                 jump(step.if_set)
                 waiting.append(step.if_set)
             step = step.then
-        if step:
+        if step:  # The rest is laid out already.
             jump(step)
-    for at, target in jumps.items():
+    for place, target in jumps.items():
         high, low = divmod(address[target], 2**width)
-        words[at : at + 2] = [JUMP << width - 3 | high, low]
+        words[place : place + 2] = [encode(JUMP, high), low]
     return words

@@ -1,13 +1,13 @@
 """The cabinet: a machine with its controls worked by bytes and contacts, in its own time."""
 
-from amaranth import Const, Module, Signal
+from amaranth import Const, Module, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from ..panel import Machine
 from .actions import CHORD, Gesture, action_layout, targets
 from .decoder import KeyDecoder
-from .keymap import FIRST_TARGET, PREFIX, Action
+from .keymap import FIRST_TARGET, PREFIX, RESTARTS, Action
 from .protocol import HOLD, RELEASE
 from .switchboard import Switchboard
 
@@ -15,9 +15,9 @@ from .switchboard import Switchboard
 class Cabinet(wiring.Component):
     """Decodes keys for the `switchboard`. Its owner sets that part's `due`, and reads its status and the machine's.
 
-    - `keys`, in: bytes as a terminal sends them. One is taken only when the one before it has acted.
-    - `touch`, in: a contact or a finger. It goes before a key.
-    - `restart`, out: high for a cycle when a driver's restart sequence has come in.
+    keys: bytes as a terminal sends them. One is taken only when the one before it has acted.
+    touch: a contact or a finger. It goes before a key.
+    restart: high for a cycle when a driver's restart sequence has come in.
     """
 
     def __init__(self, machine: Machine) -> None:
@@ -42,7 +42,9 @@ class Cabinet(wiring.Component):
         gesture = Signal(Gesture)  # Of the next key that works a control.
         for_a_control = key.target >= FIRST_TARGET
         is_prefix = decoder.action.valid & (key.target == PREFIX)
-        m.d.comb += self.restart.eq(is_prefix & (key.value[:2] == 0))
+        # A prefix's value is a gesture or the restart, so its higher bits need no comparing.
+        prefix = key.value[: len(Value.cast(gesture))]
+        m.d.comb += self.restart.eq(is_prefix & (prefix == RESTARTS.value))
         if self.machine.can_be_held:
             with m.If(is_prefix):
                 m.d.sync += gesture.eq(key.value)
@@ -50,7 +52,8 @@ class Cabinet(wiring.Component):
                 m.d.sync += gesture.eq(Gesture.TYPE)
 
         m.d.comb += self.touch.ready.eq(action.ready)
-        m.d.comb += decoder.action.ready.eq(~for_a_control | action.ready & ~self.touch.valid)
+        key_may_act = action.ready & ~self.touch.valid
+        m.d.comb += decoder.action.ready.eq(~for_a_control | key_may_act)
         with m.If(self.touch.valid):
             m.d.comb += [action.valid.eq(1), action.payload.eq(self.touch.payload)]
         with m.Else():
@@ -63,6 +66,7 @@ class Cabinet(wiring.Component):
         return m
 
     def _words(self) -> dict[str, Action]:
+        """All that can be typed, and what it does."""
         panel = self.machine.panel
         target_of = targets(panel)
         words: dict[str, Action] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from amaranth import Array, Cat, Const, Module, Mux, Signal
+from amaranth import Array, Cat, Module, Mux, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -16,60 +16,83 @@ SCAN_MS = 8
 
 @dataclass(frozen=True)
 class Contact:
+    """A real contact. Closing it gives `value` to `control`."""
+
     label: str
     control: str
     value: int
 
 
 class Scanner(wiring.Component):
-    """Goes round `slots` + 1 slots every 8 ms. In the early half of slot n, `closed` must come to be contact n.
+    """Goes round `slots` + 1 slots every 8 ms, and reads contact n in slot n.
 
-    A contact counts as changed when two rounds agree, so it may bounce for up to 16 ms. The change is
-    offered on `touch` in the `late` half, and again next round if it is not taken. After `forget`,
-    switches that are closed are reported afresh. `beat` ends each half.
+    A contact counts as changed when two rounds agree, so it may bounce for up to 16 ms.
+
+    slot: the slot's number.
+    late: high in its second half.
+    beat: high in the last cycle of each half.
+    closed: the slot's contact. It is sampled as the first half ends.
+    touch: a change, offered in the second half, and again next round if it is not taken.
+    rescan: a pulse has every closed switch reported again, in the next round.
     """
 
     def __init__(self, panel: Panel, contacts: Sequence[Contact], slots: int, clock_hz: int) -> None:
         self._panel, self._contacts, self._slots = panel, contacts, slots
-        self._half = Prescaler(clock_hz * SCAN_MS // 1000 // (2 * slots + 2))
-        outputs = {"slot": Out(range(slots + 1)), "late": Out(1), "beat": Out(1)}
+        cycles_per_round = clock_hz * SCAN_MS // 1000
+        self._half = Prescaler(cycles_per_round // (2 * (slots + 1)))
         super().__init__(
-            {"closed": In(1), "forget": In(1), **outputs, "touch": Out(stream.Signature(action_layout(panel)))}
+            {
+                "slot": Out(range(slots + 1)),
+                "late": Out(1),
+                "beat": Out(1),
+                "closed": In(1),
+                "touch": Out(stream.Signature(action_layout(panel))),
+                "rescan": In(1),
+            }
         )
 
     def elaborate(self, platform: object) -> Module:
-        m, controls, count = Module(), self._panel.controls, len(self._contacts)
+        m = Module()
+        count = len(self._contacts)
         m.submodules.half = self._half
         m.d.comb += self.beat.eq(self._half.pulse)
-        sample = Signal()
-        reported = Signal()
-        asked = Signal()  # To forget, from the next round on.
-        forgetting = Signal()
-        samples = Signal(count)  # Both turn once a round.
-        states = Signal(count)
 
-        stays = Const(sum(1 << at for at, it in enumerate(self._contacts) if not controls[it.control].pulses), count)
-        state = states[0] & ~(forgetting & stays.bit_select(self.slot, 1))
-        numbers = targets(self._panel)
+        sample = Signal()
+        reported = Signal()  # In this slot.
+        rescan_due = Signal()
+        rescanning = Signal()  # For one whole round.
+        # Both rotate once a round, so that bit 0 is this slot's contact and no multiplexer is needed.
+        samples = Signal(count)  # As read in the last round.
+        states = Signal(count)  # As the cabinet knows them.
+
+        # A button that gives a pulse is not reported again: that would press it twice.
+        stays = Cat(not self._panel.controls[contact.control].pulses for contact in self._contacts)
+        forgotten = rescanning & stays.bit_select(self.slot, 1)
+        state = states[0] & ~forgotten
+        has_contact = self.slot < count
+        has_changed = (sample == samples[0]) & (sample != state)
+
+        target_of = targets(self._panel)
+        slot_targets = Array(target_of[contact.control] for contact in self._contacts)
+        slot_values = Array(contact.value for contact in self._contacts)
         m.d.comb += [
-            self.touch.valid.eq(
-                self.late & (self.slot < count) & (sample == samples[0]) & (sample != state) & ~reported
-            ),
-            self.touch.payload.target.eq(Array(numbers[it.control] for it in self._contacts)[self.slot]),
-            self.touch.payload.value.eq(Array(it.value for it in self._contacts)[self.slot]),
+            self.touch.valid.eq(self.late & has_contact & has_changed & ~reported),
+            self.touch.payload.target.eq(slot_targets[self.slot]),
+            self.touch.payload.value.eq(slot_values[self.slot]),
             self.touch.payload.gesture.eq(Mux(sample, Gesture.CLOSE, Gesture.OPEN)),
         ]
         taken = self.touch.valid & self.touch.ready
-        m.d.sync += [reported.eq(reported | taken), asked.eq(asked | self.forget)]
+        m.d.sync += reported.eq(reported | taken)
+        m.d.sync += rescan_due.eq(rescan_due | self.rescan)
+
         with m.If(self.beat & ~self.late):
             m.d.sync += [sample.eq(self.closed), self.late.eq(1)]
         with m.Elif(self.beat):
             m.d.sync += [self.slot.eq(self.slot + 1), self.late.eq(0), reported.eq(0)]
-            with m.If(self.slot < count):
-                m.d.sync += [
-                    samples.eq(Cat(samples[1:], sample)),
-                    states.eq(Cat(states[1:], Mux(reported | taken, sample, state))),
-                ]
+            with m.If(has_contact):
+                new_state = Mux(reported | taken, sample, state)
+                m.d.sync += samples.eq(Cat(samples[1:], sample))
+                m.d.sync += states.eq(Cat(states[1:], new_state))
             with m.If(self.slot == self._slots):
-                m.d.sync += [self.slot.eq(0), forgetting.eq(asked), asked.eq(self.forget)]
+                m.d.sync += [self.slot.eq(0), rescanning.eq(rescan_due), rescan_due.eq(self.rescan)]
         return m

@@ -32,8 +32,11 @@ class _Keyboard:
         self._words = words
         self._beginnings = {word[:end] for word in words for end in range(1, len(word))}
         letters = set("".join(words)) - set(ARROWS)
-        self._keys = {case.encode(): key for key in letters for case in (key, key.upper()) if len(case) == 1}
-        self._keys[LF] = SPACE
+        self._keys = {LF: SPACE}
+        for key in letters:
+            self._keys[key.encode()] = key
+            if len(key.upper()) == 1:  # The capital of ß is two letters.
+                self._keys[key.upper().encode()] = key
         self._unfinished = {code[:end] for code in [*self._keys, RESTART] for end in range(1, len(code))}
 
     def step(self, typed: _Typed, byte: bytes) -> tuple[_Typed, Action]:
@@ -42,18 +45,23 @@ class _Keyboard:
         if code == RESTART:
             return _Typed(), RESTARTS
         if code in self._unfinished:
-            return _Typed(word if code[0] > 0x7F else "", code), Action(NOTHING)
+            is_letter = not code.isascii()  # The start of one in UTF-8, which may go on with the word.
+            return _Typed(word if is_letter else "", code), Action(NOTHING)
         if code in self._keys:
             return self._press(word, self._keys[code])
         if code == CR:
-            return _Typed("", CR), self._press(word, SPACE)[1]
+            _, action = self._press(word, SPACE)
+            return _Typed("", CR), action  # Remembered, so that an LF after it is no second key.
         if code == ESC:
             return _Typed("", ESC), Action(NOTHING)
-        if code in (CSI, ESC + b"O") or (pending == CSI and b" " <= byte <= b"?"):
+        # An escape sequence is ESC [ or ESC O, any parameter bytes, and a final byte, as in ECMA-48.
+        is_parameter = pending == CSI and b" " <= byte <= b"?"
+        is_final = pending == CSI and b"@" <= byte <= b"~"
+        if code in (CSI, ESC + b"O") or is_parameter:
             return _Typed("", CSI), Action(NOTHING)
-        if pending == CSI and b"A" <= byte <= b"D":
+        if is_final and b"A" <= byte <= b"D":
             return self._press("", ARROWS[byte[0] - ord("A")])
-        if not pending or code == CR + LF or (pending == CSI and b"@" <= byte <= b"~"):
+        if not pending or code == CR + LF or is_final:
             return _Typed(), Action(NOTHING)
         return self.step(_Typed(), byte)  # It does not continue what came before, so it stands alone.
 
@@ -62,7 +70,9 @@ class _Keyboard:
             return _Typed(), self._words[word + key]
         if word + key in self._beginnings:
             return _Typed(word + key), Action(NOTHING)
-        return self._press("", key) if word else (_Typed(), Action(NOTHING))
+        if word:  # The key spoils the word, but may begin another.
+            return self._press("", key)
+        return _Typed(), Action(NOTHING)
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,7 @@ class Keymap:
 
 
 def keymap(words: Mapping[str, Action]) -> Keymap:
+    """Tries every byte in every state that can be reached, then merges like states and like bytes."""
     keyboard = _Keyboard(words)
     states, numbers = [_Typed()], {_Typed(): 0}
     rows: list[list[tuple[int, Action]]] = []
@@ -89,7 +100,7 @@ def keymap(words: Mapping[str, Action]) -> Keymap:
 
 
 def _merge_alike(rows: Sequence[Sequence[tuple[int, Action]]]) -> list[list[tuple[int, Action]]]:
-    """One state for each set of states that no bytes can tell apart."""
+    """One state for each set of states that no bytes can tell apart, by Moore's partition refinement."""
     groups = [0] * len(rows)
     while True:
         renamed = [tuple((groups[after], action) for after, action in row) for row in rows]

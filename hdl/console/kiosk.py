@@ -15,12 +15,13 @@ from .timekeeper import Timekeeper
 class Kiosk(wiring.Component):
     """Queues keys for `machine` and keeps its time. Indicators are read from the machine's own ports.
 
-    - `key`, in: queued in each cycle with `pressed`.
-    - `touch`, in: noted in a cycle with `touched`, unless the last one is still `touching`.
-    - `held`, `asked`, in: as the `Timekeeper` has them.
-    - `paused`, in: stops time and the queue, so that grids can be read.
-    - `idle`, out: the machine has answered all that it was given.
-    - `drained`, out: no key is waiting.
+    key, pressed: `key` is queued in each cycle with `pressed`.
+    touch, touched: `touch` is noted in a cycle with `touched`, unless the last one is still waiting.
+    held, asked: as the `Timekeeper` has them.
+    paused: stops time and the queue, so that grids can be read.
+    touching: a touch is waiting to act.
+    idle: the machine has answered all that it was given.
+    drained: no key is waiting.
     """
 
     def __init__(self, machine: Machine) -> None:

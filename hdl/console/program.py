@@ -1,14 +1,13 @@
 """Compiles a panel's picture into the printer's bytecode."""
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterator, Sequence
 
 from amaranth import Shape
 
 from ..panel import Grid, Look, Number, Scalar
 from ..panel.captions import CaptionTable
 from ..panel.picture import Field, Picture
-from .bytecode import ROW, TEST, Assembler, Op, Step, link
+from .bytecode import KIND_BITS, ROW, TEST, Assembler, Op, Step, link
 from .protocol import FRAME_END, FRAME_START, LINE_END, SETTLED, TICKED
 
 # What a probe bit is taken from: an indicator's name, or one of the printer's own registers.
@@ -42,12 +41,10 @@ class Program:
 
         entries = [step, *(code.text(mark.decode(), end) for mark in (TICKED, SETTLED))]
         self.probes = list(self._numbers)
-        for self.width in count(8):
-            self.words = link(entries, self.width)
-            if len(self.probes) <= 2 ** (self.width - 2) and len(self.words) <= 2 ** (2 * self.width - 3):
-                break
+        self.width, self.words = _link_narrowest(entries, len(self.probes))
 
     def _probes(self, source: str, width: int, start: int = 0) -> list[int]:
+        """The probe numbers for these bits of `source`. A bit gets its number when it is first asked for."""
         bits = range(start, start + width)
         return [self._numbers.setdefault((source, bit), len(self._numbers)) for bit in bits]
 
@@ -68,20 +65,24 @@ class Program:
             probes = self._probes(name, bits + is_signed_apart)
             choices: dict[tuple[int, ...], dict[int, Step]] = {}
             for (*earlier, raw), step in steps.items():
-                probed = -raw | 1 << bits if is_signed_apart and raw < 0 else raw
+                probed = raw
+                if is_signed_apart and raw < 0:
+                    probed = (1 << bits) | abs(raw)
                 choices.setdefault(tuple(earlier), {})[probed] = step
             steps = {earlier: self._code.choose(probes, cases) for earlier, cases in choices.items()}
         return steps[()]
 
     def _close_loop(self, name: str, grid: Grid) -> None:
+        """Fills in a grid's loop: a cell, and then either the gap and the next cell, or what follows this row."""
         code, loop = self._code, self._loops[name]
         rows = self._probes(ROW_NUMBER, (grid.rows - 1).bit_length())
         step = code.choose(rows, self._after_rows[name])
         again = code.do(Op.NEXT_COLUMN, code.text(grid.gap.painted, loop))
         last = grid.columns - 1
         for bit in range(last.bit_length()):  # The last column is the first with all of these bits set.
-            if last >> bit & 1:
-                step = code.branch(self._probes(COLUMN_NUMBER, 1, bit)[0], again, step)
+            if (last >> bit) & 1:
+                (probe,) = self._probes(COLUMN_NUMBER, 1, bit)
+                step = code.branch(probe, again, step)
         loop.then = self._scalar(name, grid.cell, step)
 
     def _scalar(self, name: str, indicator: Scalar, then: Step) -> Step:
@@ -98,8 +99,10 @@ class Program:
         return code.text(indicator.paint, then)
 
     def _decimal(self, name: str, number: Number, then: Step) -> Step:
+        """Shifts the magnitude into the converter, top bit first, and prints from the first digit that is not 0."""
         code, bits = self._code, Shape.cast(number.shape).width
-        places = len(str(max(abs(number.raws[0]), abs(number.raws[-1]))))
+        largest = max(abs(number.raws[0]), abs(number.raws[-1]))
+        places = len(str(largest))
         self.digits = max(self.digits, places)
         # `whole` prints the number if its digits above `place` are all zero.
         has_own_zero = 0 in number.raws and number.zero != "0"
@@ -111,11 +114,25 @@ class Program:
             from_here = code.text(" " * blanks, then)
             if number.raws[0] < 0 and blanks:
                 negative = code.text("-".rjust(blanks), then)
-                from_here = code.branch(self._probes(name, 1, bits)[0], from_here, negative)
-            whole = code.choose(digit, {value: from_here if value else whole or from_here for value in range(10)})
+                (sign,) = self._probes(name, 1, bits)
+                from_here = code.branch(sign, from_here, negative)
+            if_zero = whole or from_here
+            whole = code.choose(digit, {0: if_zero} | dict.fromkeys(range(1, 10), from_here))
         for probe in self._probes(name, bits):
             whole = code.step(TEST, probe, code.do(Op.SHIFT_IN, whole))
         return code.do(Op.CLEAR_DIGITS, whole)
+
+
+def _link_narrowest(entries: Sequence[Step], probes: int) -> tuple[int, list[int]]:
+    """The least width at which a TEST can name every probe and a JUMP every address, and the words at that width."""
+    width = 8
+    while True:
+        words = link(entries, width)
+        probe_bits = width - KIND_BITS + 1
+        address_bits = 2 * width - KIND_BITS
+        if probes <= 2**probe_bits and len(words) <= 2**address_bits:
+            return width, words
+        width += 1
 
 
 def _pieces(picture: Picture) -> Iterator[str | Field]:

@@ -34,6 +34,7 @@ FRAME_START = "\x1b[?25l\x1b[H"
 LINE_END = "\x1b[K\r\n"
 FRAME_END = "\x1b[39m\x1b[J\x1b[?25h"
 
+# The restart's first byte, and all that match COMMAND_PATTERN.
 _NOT_KEYS = bytes([RESTART[0], *range(0x14, 0x18), *range(0x1C, 0x20)])
 _AS_NUL = bytes.maketrans(_NOT_KEYS, bytes(len(_NOT_KEYS)))
 

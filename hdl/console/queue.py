@@ -9,10 +9,14 @@ from .protocol import QUEUE_DEPTH
 
 
 class KeyQueue(wiring.Component):
-    """Holds the bytes of `arriving` in one block RAM until `oldest` is taken, at most every other cycle.
+    """A FIFO in one block RAM, with half the cells of a general one.
 
-    Once a byte is lost to an overflow, all are dropped until `quiet`: a paste loses its end, never
-    its middle. It takes half the cells of a general FIFO.
+    Once a byte is lost to an overflow, all that follow are dropped too: a paste loses its end, never its middle.
+
+    arriving: the bytes. They cannot stall.
+    oldest: the same in order, at most every other cycle.
+    quiet: the line has fallen silent, which ends an overflow.
+    empty: no byte is waiting.
     """
 
     def __init__(self) -> None:
@@ -29,10 +33,13 @@ class KeyQueue(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         write, read = block_ram(m, "slots", 8, QUEUE_DEPTH)
+        # Each pointer has a bit more than an address, which tells a full queue from an empty one.
         head = Signal(range(2 * QUEUE_DEPTH))
         tail = Signal(range(2 * QUEUE_DEPTH))
-        same_slot, lapped = head[:-1] == tail[:-1], head[-1] != tail[-1]
-        full, empty = same_slot & lapped, same_slot & ~lapped
+        same_slot = head[:-1] == tail[:-1]
+        lapped = head[-1] != tail[-1]
+        full = same_slot & lapped
+        empty = same_slot & ~lapped
         dropping = Signal()
         taken = self.oldest.valid & self.oldest.ready
 
@@ -44,8 +51,9 @@ class KeyQueue(wiring.Component):
             read.addr.eq(head),
             self.oldest.payload.eq(read.data),
         ]
-        m.d.sync += self.oldest.valid.eq(~empty & ~taken)
-        m.d.sync += dropping.eq(self.arriving.valid & full | dropping & ~self.quiet)
+        m.d.sync += self.oldest.valid.eq(~empty & ~taken)  # The next byte takes a cycle to read.
+        overflows = self.arriving.valid & full
+        m.d.sync += dropping.eq(overflows | (dropping & ~self.quiet))
         with m.If(write.en):
             m.d.sync += tail.eq(tail + 1)
         with m.If(taken):

@@ -1,5 +1,7 @@
 """The one place that decides between keys, contacts and ticks. Every engine, the page and the proofs run it."""
 
+from collections.abc import Mapping
+
 from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
@@ -17,15 +19,15 @@ class Switchboard(wiring.Component):
     tap after the last key, contacts do not wait at all, and a typed button stays down for a tap. Without,
     it stays down until the machine is ready.
 
-    - `action`, in: what the player does next. It may be withdrawn before it is taken.
-    - `due`, in: a millisecond is up. It goes before an action.
-    - `tick`, out: the machine gets that millisecond, a cycle after `due` has met `idle`.
-    - `idle`, out: the machine has answered all that it was given.
-    - `accepting`, out: once idle, a key would act at once.
-    - `stalled`, out: once idle, the action on offer needs time to pass.
-    - `settled`, out: once idle, the machine is ready and no tap is under way.
-    - `moving`, out: the indicators may be changing.
-    - `gathering`, out: a chord is open, so typed buttons are noted but not yet pressed.
+    action: what the player does next. It may be withdrawn before it is taken.
+    due: a millisecond is up. It goes before an action.
+    tick: the machine gets that millisecond, a cycle after `due` has met `idle`.
+    idle: the machine has answered all that it was given.
+    accepting: once idle, a key would act at once.
+    stalled: once idle, the action on offer needs time to pass.
+    settled: once idle, the machine is ready and no tap is under way.
+    moving: the indicators may be changing.
+    gathering: a chord is open, so typed buttons are noted but not yet pressed.
     """
 
     def __init__(self, machine: Machine) -> None:
@@ -57,7 +59,6 @@ class Switchboard(wiring.Component):
         tapped = Signal(len(held_buttons))  # The buttons that keys hold down.
 
         typed = action.gesture == Gesture.TYPE
-        closes = action.gesture == Gesture.CLOSE
         opens = action.gesture == Gesture.OPEN
         acts_on = {name: taken & (action.target == target) for name, target in target_of.items()}
         new_game = acts_on["new_game"] & ~opens
@@ -69,9 +70,7 @@ class Switchboard(wiring.Component):
             urgent = ~typed
         else:
             tap_is_over = tapping & waited_enough
-            # A finger may come off at any time, or stay on a button that its key has pressed.
-            cases = {target_of[name]: opens | closes & machine.port(name) for name in held_buttons}
-            urgent = Cat((action.target == target) & case for target, case in cases.items()).any()
+            urgent = self._cannot_wait()
         quiet = ~(machine.busy | answering | self.tick)
         letting_go = quiet & tap_is_over
 
@@ -88,9 +87,9 @@ class Switchboard(wiring.Component):
         ]
         m.d.sync += self.tick.eq(self.idle & self.due)
         m.d.sync += answering.eq(taken | letting_go)
-        if machine.live_controls:
-            m.d.comb += patience.run.eq(~(taken & typed | letting_go))
-        else:
+        if machine.live_controls:  # The timer measures a tap, from the last key or the end of its tap.
+            m.d.comb += patience.run.eq(~((taken & typed) | letting_go))
+        else:  # It measures how long the machine has not been ready.
             m.d.comb += patience.run.eq(~machine.ready & ~answering)
 
         taps = Cat(acts_on[name] & typed for name in held_buttons)
@@ -101,6 +100,25 @@ class Switchboard(wiring.Component):
             with m.Elif(acts_on[CHORD]):
                 m.d.sync += self.gathering.eq(action.value[0])
 
+        self._work_controls(m, acts_on, new_game, tapped)
+        return m
+
+    def _cannot_wait(self) -> Value:
+        """Without live controls: a finger may come off at any time, or stay on a button that its key has pressed."""
+        action, target_of = self.action.payload, targets(self.machine.panel)
+        cases = []
+        for name in self.machine.panel.held_buttons:
+            comes_off = action.gesture == Gesture.OPEN
+            stays_on = (action.gesture == Gesture.CLOSE) & self.machine.port(name)
+            cases.append((action.target == target_of[name]) & (comes_off | stays_on))
+        return Cat(cases).any()
+
+    def _work_controls(self, m: Module, acts_on: Mapping[str, Value], new_game: Value, tapped: Value) -> None:
+        """Drives each control's port. `acts_on` is high for a control in the cycle in which its action is taken."""
+        machine, action = self.machine, self.action.payload
+        typed = action.gesture == Gesture.TYPE
+        closes = action.gesture == Gesture.CLOSE
+        opens = action.gesture == Gesture.OPEN
         for name, control in machine.panel.controls.items():
             port = Value.cast(machine.port(name))
             if control.pulses:
@@ -122,5 +140,5 @@ class Switchboard(wiring.Component):
                 finger = Signal(name=f"{machine.panel.ports[name]}_finger")
                 with m.If(acts_on[name]):  # So typing a button that is held lets it go, a tap later.
                     m.d.sync += finger.eq(closes)
-                m.d.comb += port.eq(finger | tapped[held_buttons.index(name)] & ~self.gathering)
-        return m
+                is_tapped = tapped[machine.panel.held_buttons.index(name)] & ~self.gathering
+                m.d.comb += port.eq(finger | is_tapped)

@@ -1,8 +1,9 @@
 """What a player works, and the keys that work it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from itertools import count, pairwise
 
+from amaranth.hdl import ShapeLike
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
@@ -25,7 +26,7 @@ KEY_NAMES = {
 class Control:
     """An input port of `shape`. `words` says what to type for each value; `about` goes in the legend."""
 
-    shape: Any = 1
+    shape: ShapeLike = 1
     pulses = False  # Whether it is high for one cycle, and not a position that stays.
     shown: Scalar | None = None  # How the picture shows it, if it has a state to show.
 
@@ -82,7 +83,7 @@ class Keypad(Control):
         hint: str | None = None,
         faces: Mapping[str, str] = {},
     ) -> None:
-        values = words.items() if isinstance(words, Mapping) else [(word, n) for n, word in enumerate(words, 1)]
+        values = list(words.items() if isinstance(words, Mapping) else zip(words, count(1)))
         super().__init__(values, about, hint)
         self.faces = faces
         for word in faces:
@@ -111,7 +112,8 @@ class Choice(Control):
 
 def as_typed(word: str) -> str:
     """With each arrow as the escape sequence that a terminal sends."""
-    return word.translate({ord(arrow): f"\x1b[{letter}" for arrow, letter in zip(ARROWS, "ABCD", strict=True)})
+    sequences = {arrow: f"\x1b[{letter}" for arrow, letter in zip(ARROWS, "ABCD", strict=True)}
+    return word.translate(str.maketrans(sequences))
 
 
 def spell(controls: Iterable[Control], say: Callable[[str], str] = str) -> str:
@@ -121,8 +123,8 @@ def spell(controls: Iterable[Control], say: Callable[[str], str] = str) -> str:
         return say(hint)
     words = [word for control in controls for word, _ in control.words]
     if len(words) > 2 and all(len(word) == 1 for word in words):
-        first = ord(words[0])
-        if [ord(word) for word in words] == list(range(first, first + len(words))):
+        is_a_run = all(ord(after) == ord(before) + 1 for before, after in pairwise(words))
+        if is_a_run:
             return f"{words[0]}-{words[-1]}"
     if len(words) > 8:
         return f"{words[0]}..{words[-1]}"

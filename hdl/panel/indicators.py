@@ -6,16 +6,18 @@ from enum import Enum
 from typing import Any
 
 from amaranth import Shape
+from amaranth.hdl import ShapeLike
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..errors import BadInput
 from .look import Look
 
-Raw = int | list[list[int]]  # As the port carries it.
+RawGrid = list[list[int]]
+Raw = int | RawGrid  # As the port carries it.
 Reading = int | str | list[list[int | str]]  # As users get it.
 
-
+# The texts, lit and dark, that are taken for a bulb.
 BULB_TEXTS = {("(*)", "( )"), ("O", ""), ("o", ""), ("@", "")}
 
 
@@ -33,7 +35,7 @@ class Fitting(Enum):
 class Scalar:
     """An indicator with one value at a time, on a port of `shape`."""
 
-    shape: Any
+    shape: ShapeLike
     raws: Collection[int]
     width: int
 
@@ -62,7 +64,7 @@ class Scalar:
 class _Listed(Scalar):
     """A scalar with few enough values to list the look of each."""
 
-    def __init__(self, shape: Any, looks: Mapping[int, Look]) -> None:
+    def __init__(self, shape: ShapeLike, looks: Mapping[int, Look]) -> None:
         self.shape = shape
         self.raws = list(looks)
         self.width = max(len(look.text) for look in looks.values())
@@ -117,16 +119,19 @@ class State(_Listed):
     """One member of an enum, or one of a list of names. Without an entry in `looks` it shows its name."""
 
     def __init__(self, states: type[Enum] | Sequence[str], looks: Mapping[Any, Look | str] = {}) -> None:
-        named: dict[int, tuple[str, object]]
+        by_raw: Mapping[int, Enum | str]
         if isinstance(states, type):
-            shape: Any = states
-            named = {state.value: (state.name.lower(), state) for state in states}
+            shape: ShapeLike = states
+            by_raw = {state.value: state for state in states}
+            self.words = {state.value: state.name.lower() for state in states}
         else:
-            shape = range(max(2, len(states)))
-            named = {raw: (name, name) for raw, name in enumerate(states)}
-        self.words = {raw: word for raw, (word, _) in named.items()}
-        given = {raw: looks.get(state, word.replace("_", " ")) for raw, (word, state) in named.items()}
-        looks_by_raw = {raw: Look(look, "white") if isinstance(look, str) else look for raw, look in given.items()}
+            shape = range(max(2, len(states)))  # So that the port has a bit.
+            by_raw = self.words = dict(enumerate(states))
+
+        looks_by_raw = {}
+        for raw, state in by_raw.items():
+            look = looks.get(state, self.words[raw].replace("_", " "))
+            looks_by_raw[raw] = Look(look, "white") if isinstance(look, str) else look
         super().__init__(shape, looks_by_raw)
 
     def reading(self, raw: int) -> str:
@@ -161,12 +166,16 @@ class Number(Scalar):
                 raise BadInput(f"two values both look like {zero!r}; give zero a text of its own")
 
     def look(self, raw: int) -> Look:
-        return Look(f"{raw or self.zero:{'<' if self.flush_left else '>'}{self.width}}", self.colour)
+        text = str(raw) if raw else self.zero
+        aligned = text.ljust(self.width) if self.flush_left else text.rjust(self.width)
+        return Look(aligned, self.colour)
 
     def parse(self, text: str) -> int:
         if 0 in self.raws and text.strip() == self.zero.strip():
             return 0
-        return self.raws[self.raws.index(int(text))]
+        if int(text) not in self.raws:
+            raise ValueError(f"{text!r} is out of range")
+        return int(text)
 
     def describe(self) -> str:
         return f"number: {self.raws[0]} to {self.raws[-1]}"
@@ -199,21 +208,28 @@ class Grid:
         self.width = columns * (cell.width + len(gap)) - len(gap)
 
     def looks(self, row: Sequence[int]) -> list[Look]:
-        return [look for raw in row for look in (self.gap, self.cell.look(raw))][1:]
+        looks = []
+        for raw in row:
+            looks += [self.gap, self.cell.look(raw)]
+        return looks[1:]
 
     def parse(self, text: str) -> list[int]:
         starts = range(0, self.width, self.cell.width + len(self.gap.text))
         return [self.cell.parse(text[start : start + self.cell.width]) for start in starts]
 
-    def reading(self, raw: list[list[int]]) -> list[list[int | str]]:
+    def reading(self, raw: RawGrid) -> list[list[int | str]]:
         return [[self.cell.reading(cell) for cell in row] for row in raw]
 
     def describe(self) -> str:
         return f"{self.rows} by {self.columns} grid of {self.cell.describe()}"
 
     def member(self) -> wiring.Member:
-        address = {"row": In(range(max(2, self.rows))), "column": In(range(max(2, self.columns)))}
-        return Out(wiring.Signature({**address, "cell": self.cell.member()}))
+        members = {
+            "row": In(range(max(2, self.rows))),
+            "column": In(range(max(2, self.columns))),
+            "cell": self.cell.member(),
+        }
+        return Out(wiring.Signature(members))
 
 
 Indicator = Scalar | Grid

@@ -1,5 +1,6 @@
 """A piece of the front panel: ASCII text, with colour on top."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from anyascii import anyascii
@@ -46,6 +47,11 @@ class Look:
     @property
     def painted(self) -> str:
         return self.paint + self.text
+
+
+def plain_text(line: Iterable[Look]) -> str:
+    """Without colour or trailing blanks."""
+    return "".join(look.text for look in line).rstrip()
 
 
 def in_ascii(text: str, room: int) -> str:

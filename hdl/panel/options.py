@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from ..errors import BadInput, suggest
 
@@ -25,7 +25,7 @@ def option(default: T, about: str, values: Sequence[T] | None = None) -> T:
     return field(default=default, metadata={"about": about, "values": values})
 
 
-def allowed(spec: Field[Any]) -> str:
+def allowed(spec: Field[object]) -> str:
     """What an option takes, in words."""
     values = spec.metadata.get("values")
     if isinstance(values, range):
@@ -40,7 +40,8 @@ class Options:
     def __post_init__(self) -> None:
         for spec in fields(self):
             value, values = getattr(self, spec.name), spec.metadata.get("values")
-            if type(value) is not type(spec.default) or (values is not None and value not in values):
+            has_its_type = type(value) is type(spec.default)  # Exactly, or True would pass for a number.
+            if not has_its_type or (values is not None and value not in values):
                 raise BadInput(f"option {spec.name} must be {allowed(spec)}, not {value!r}")
 
     @classmethod
@@ -53,7 +54,7 @@ class Options:
         return cls(**{name: _convert(specs[name], value) for name, value in settings.items()})
 
 
-def _convert(spec: Field[Any], value: object) -> object:
+def _convert(spec: Field[object], value: object) -> object:
     """Text as the option's type. What will not convert is left for the check to refuse."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
@@ -66,4 +67,5 @@ def _convert(spec: Field[Any], value: object) -> object:
             return type(spec.default)(value)
         except ValueError:
             return value
-    return value.lower() if value.lower() in (spec.metadata.get("values") or ()) else value
+    words = spec.metadata.get("values") or ()
+    return value.lower() if value.lower() in words else value  # Free text, such as a path, keeps its case.

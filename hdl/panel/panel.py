@@ -5,14 +5,14 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import cast
 
 from anyascii import anyascii
 
 from ..errors import BadInput, suggest
 from .captions import Caption, CaptionTable
 from .controls import Button, Control, Keypad, spell
-from .indicators import Indicator, Lamp, Raw, Reading, Scalar, State
+from .indicators import Grid, Indicator, Lamp, Raw, RawGrid, Reading, Scalar, State
 from .layout import Layout
 from .look import Look, in_ascii
 from .phrase import Phrase
@@ -20,6 +20,7 @@ from .picture import Line, Picture, lay_out, width
 
 COLUMNS = 79  # The 80th makes some terminals wrap.
 MARGIN = Look(" ")
+LEGEND_GAP = Look("   ")
 NEW_GAME = Phrase("new game")
 RESERVED = {"tick", "busy", "ready", "new_game", "clk", "rst"}
 
@@ -62,22 +63,27 @@ class Panel:
         names = [*controls, *indicators, *captions]
         self.ports = {name: ports.get(name, name) for name in [*names, "new_game"]}
         _check_names([self.ports[name] for name in names])
-        self.chords = (
-            Keypad("[]", Phrase("press together the buttons typed in between"), hint="[ ]") if chords else None
-        )
         self.controls = {**controls, "new_game": Button("r", new_game)}
-        _check_keys({**self.controls, **({"a chord": self.chords} if self.chords else {})})
+        self.chords: Keypad | None = None
+        self._keyed = dict(self.controls)  # All that has keys, by its name in a message.
+        if chords:
+            self.chords = Keypad("[]", Phrase("press together the buttons typed in between"), hint="[ ]")
+            self._keyed["a chord"] = self.chords
+        _check_keys(self._keyed)
         self.outputs = dict(indicators)
 
-        printable = {**indicators, **{name: control.shown for name, control in controls.items() if control.shown}}
+        shown_controls = {name: control.shown for name, control in controls.items() if control.shown}
+        printable = {**indicators, **shown_controls}
         self.showable: dict[str, Indicator] = {**inner, **printable}  # On the page.
         self.captions = {name: CaptionTable(caption, self.showable) for name, caption in captions.items()}
         self.layout, self.labels = layout, dict(labels)
         self._check_layout([*labels, *(layout.names() if layout else [])])
 
+        # The printer cannot see `inner` signals, so a caption that needs one is for the page alone.
         printed = {name: table for name, table in self.captions.items() if table.sources.keys() <= printable.keys()}
         self.body = lay_out(textwrap.dedent(picture).strip("\n"), {**printable, **printed}, self.ports)
-        lines: list[Line] = [[Look(in_ascii(title, COLUMNS - 1), "white")], [], *self.body, [], *self._legend_lines()]
+        heading = Look(in_ascii(title, COLUMNS - 1), "white")
+        lines: list[Line] = [[heading], [], *self.body, [], *self._legend_lines()]
         self.picture = Picture([MARGIN, *line] if line else [] for line in lines)
         _check_size(self.picture, rows)
 
@@ -100,8 +106,8 @@ class Panel:
     @property
     def keys(self) -> set[str]:
         """Every character that means something."""
-        controls = filter(None, [*self.controls.values(), self.chords])
-        return {key for control in controls for word, _ in control.words for key in word}
+        words = (word for control in self._keyed.values() for word, _ in control.words)
+        return set("".join(words))
 
     @property
     def held_buttons(self) -> list[str]:
@@ -111,13 +117,15 @@ class Panel:
     def legend(self, say: Callable[[str], str] = str) -> dict[str, str]:
         """What each key does, with each phrase as `say` has it. Controls that do the same share an entry."""
         groups: dict[str, list[Control]] = {}
-        for control in filter(None, [*self.controls.values(), self.chords]):
+        for control in self._keyed.values():
             groups.setdefault(control.about, []).append(control)
         return {spell(group, say): say(about) for about, group in groups.items()}
 
     def reading(self, name: str, raw: Raw) -> Reading:
-        indicator: Any = self.indicators[name]
-        return indicator.reading(raw)  # type: ignore[no-any-return]
+        indicator = self.indicators[name]
+        if isinstance(indicator, Grid):
+            return indicator.reading(cast(RawGrid, raw))
+        return indicator.reading(cast(int, raw))
 
     def _check_layout(self, names: Sequence[str]) -> None:
         known = {**self.controls, **self.showable, **self.captions}
@@ -129,10 +137,15 @@ class Panel:
         lines: list[Line] = [[]]
         for spelt, about in self.legend().items():
             keys = _keys_in_ascii(spelt)
-            entry: Line = [Look(keys, "green"), Look(f" {in_ascii(about, COLUMNS - len(keys) - 2)}", "grey")]
-            if lines[-1] and sum(map(width, [MARGIN, *lines[-1], *entry])) + 3 > COLUMNS:
-                lines.append([])
-            lines[-1] += [Look("   "), *entry] if lines[-1] else entry
+            meaning = in_ascii(about, COLUMNS - len(keys) - 2)
+            entry: Line = [Look(keys, "green"), Look(f" {meaning}", "grey")]
+            longer: Line = [*lines[-1], LEGEND_GAP, *entry]
+            if not lines[-1]:
+                lines[-1] = entry
+            elif sum(map(width, [MARGIN, *longer])) <= COLUMNS:
+                lines[-1] = longer
+            else:
+                lines.append(entry)
         return lines
 
     def _leds(self, specs: Sequence[str]) -> list[tuple[str, int]]:
@@ -161,6 +174,7 @@ def _check_names(names: list[str]) -> None:
 
 
 def _check_keys(controls: Mapping[str, Control]) -> None:
+    """No word may begin another. Once they are sorted, any that does is followed by one that it begins."""
     words = sorted((word, name) for name, control in controls.items() for word, _ in control.words)
     for (word, name), (longer, other) in pairwise(words):
         if word == longer:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from string import Formatter
-from typing import Any
+from typing import cast
 
 from ..errors import BadInput, suggest
 from .captions import CaptionTable
-from .indicators import Grid, Indicator, Raw
-from .look import Look
+from .indicators import Grid, Indicator, Raw, RawGrid
+from .look import Look, plain_text
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,14 @@ class Field:
     indicator: Indicator | CaptionTable
     row: int  # Which row of a grid; 0 for the rest.
 
-    def looks(self, raws: Mapping[str, Any]) -> list[Look]:
+    def looks(self, raws: Mapping[str, Raw]) -> list[Look]:
         if isinstance(self.indicator, CaptionTable):
-            return [self.indicator.looks[tuple(raws[name] for name in self.indicator.sources)]]
-        raw = raws[self.name]
+            case = tuple(cast(int, raws[name]) for name in self.indicator.sources)
+            return [self.indicator.looks[case]]
         if isinstance(self.indicator, Grid):
-            return self.indicator.looks(raw[self.row])
-        return [self.indicator.look(raw)]
+            rows = cast(RawGrid, raws[self.name])
+            return self.indicator.looks(rows[self.row])
+        return [self.indicator.look(cast(int, raws[self.name]))]
 
 
 Line = list[Look | Field]
@@ -62,6 +63,13 @@ def lay_out(template: str, known: Mapping[str, Indicator | CaptionTable], ports:
     return lines
 
 
+def _line_looks(line: Line, raws: Mapping[str, Raw]) -> list[Look]:
+    looks = []
+    for piece in line:
+        looks += piece.looks(raws) if isinstance(piece, Field) else [piece]
+    return looks
+
+
 class Picture:
     """A whole screen, as lines of fixed text and fields."""
 
@@ -70,19 +78,16 @@ class Picture:
         self.fields = [piece for line in self.lines for piece in line if isinstance(piece, Field)]
 
     def looks(self, raws: Mapping[str, Raw]) -> list[list[Look]]:
-        return [
-            [look for piece in line for look in (piece.looks(raws) if isinstance(piece, Field) else [piece])]
-            for line in self.lines
-        ]
+        return [_line_looks(line, raws) for line in self.lines]
 
     def text(self, raws: Mapping[str, Raw]) -> str:
         """The screen without colour or trailing blanks."""
-        return "\n".join("".join(look.text for look in line).rstrip() for line in self.looks(raws))
+        return "\n".join(map(plain_text, self.looks(raws)))
 
     def read(self, screen: str) -> dict[str, Raw]:
         """The values that a screen shows; ValueError if it is not this picture."""
-        raws: dict[str, Any] = {}
-        captions = []
+        raws: dict[str, Raw] = {}
+        captions = []  # Read last, since the other fields settle what their texts leave open.
         rows = [row.rstrip() for row in screen.split("\n")]
         for field, text in self._field_texts(rows):
             if isinstance(field.indicator, CaptionTable):
@@ -92,8 +97,10 @@ class Picture:
                 raw = field.indicator.parse(text)
             except LookupError as error:
                 raise ValueError(f"{field.name} never looks like {error}") from None
-            is_row = isinstance(field.indicator, Grid)
-            raws[field.name] = [*raws.get(field.name, []), raw] if is_row else raw
+            if isinstance(raw, list):  # The next row of a grid.
+                cast(RawGrid, raws.setdefault(field.name, [])).append(raw)
+            else:
+                raws[field.name] = raw
         for caption, text in captions:
             raws |= caption.parse(text, raws)
         if self.text(raws).split("\n") != rows:

@@ -25,7 +25,13 @@ class Chance(wiring.Component):
 
     def __init__(self, seed: int) -> None:
         self._start = pow(3, seed + 1000, PERIOD)  # Never 0, and far apart for near seeds.
-        super().__init__({"tick": In(1), "draw": In(1), "bits": Out(WIDTH)})
+        super().__init__(
+            {
+                "tick": In(1),
+                "draw": In(1),
+                "bits": Out(WIDTH),
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -12,6 +12,7 @@ from typing import TypedDict, Unpack
 
 from ...hdl.console.protocol import as_keys
 from ...hdl.panel import Look, Machine
+from ...hdl.panel.look import plain_text
 from ...hdl.parts.chance import STIR_MS
 from ...sim import Bench
 from ...sim.engines.engine import open_engine
@@ -103,7 +104,7 @@ def _hints(machine: Machine, *, can_slow: bool) -> list[Look]:
 def _fitted(lines: list[list[Look]], size: os.terminal_size) -> list[list[Look]]:
     """What fits of the panel and its status line. If the panel is cut, the last rows say so."""
     panel = lines[:-1]
-    columns = max((len("".join(look.text for look in line).rstrip()) for line in panel), default=0)
+    columns = max((len(plain_text(line)) for line in panel), default=0)
     if len(panel) <= size.lines and columns <= size.columns:
         return lines[: size.lines]
     notice = f"Terminal too small: enlarge it to {columns} columns by {len(panel)} lines. Ctrl-C quits."
