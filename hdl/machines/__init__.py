@@ -1,7 +1,10 @@
 """The catalogue. A machine's module is imported only when it is asked for."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from ..panel import Machine
 
 CATALOGUE = {
     "bachet": "bachet:Bachet",
@@ -20,12 +23,12 @@ CATALOGUE = {
 }
 
 
-def machine_class(name: str) -> Any:
+def machine_class(name: str) -> "type[Machine]":
     module, _, class_name = CATALOGUE[name].partition(":")
-    return getattr(import_module(f".{module}", __name__), class_name)
+    return cast("type[Machine]", getattr(import_module(f".{module}", __name__), class_name))
 
 
-def __getattr__(class_name: str) -> Any:
+def __getattr__(class_name: str) -> "type[Machine]":
     for name, entry in CATALOGUE.items():
         if entry.endswith(f":{class_name}"):
             return machine_class(name)

@@ -72,11 +72,15 @@ class Coin(Machine):
         m.submodules.die = die = Die(2, self.options.seed)
         m.submodules.flight = flight = Timer(self.options.pace)
         spinning = self.side == Side.SPINNING
-        with m.If(self.toss & (self.heads != MOST) & (self.tails != MOST)):
+        has_room = (self.heads != MOST) & (self.tails != MOST)
+        with m.If(self.toss & has_room):
             m.d.sync += self.side.eq(Side.SPINNING)
         with m.If(die.done):
-            m.d.sync += self.side.eq(Mux(die.value, Side.TAILS, Side.HEADS))
-            m.d.sync += [self.heads.eq(self.heads + ~die.value), self.tails.eq(self.tails + die.value)]
+            m.d.sync += [
+                self.side.eq(Mux(die.value, Side.TAILS, Side.HEADS)),
+                self.heads.eq(self.heads + ~die.value),
+                self.tails.eq(self.tails + die.value),
+            ]
         with m.If(self.new_game):
             m.d.sync += Cat(self.side, self.heads, self.tails).eq(0)
         m.d.comb += [
@@ -91,10 +95,10 @@ class Coin(Machine):
 
     def claims(self, proof: Proof) -> None:
         lands = (proof.past(self.side) == Side.SPINNING) & (self.side != Side.SPINNING)
-        counted = [
-            tally == (proof.past(tally) + (lands & (self.side == side)))[: len(tally)]
-            for tally, side in ((self.heads, Side.HEADS), (self.tails, Side.TAILS))
-        ]
+        counted = []
+        for tally, side in (self.heads, Side.HEADS), (self.tails, Side.TAILS):
+            expected = proof.past(tally) + (lands & (self.side == side))
+            counted.append(tally == expected[: len(tally)])
         proof.claim(
             "each toss is tallied once, on its own side",
             Cat(counted).all(),

@@ -100,45 +100,58 @@ class DiceRace(Machine):
         m = Module()
         m.submodules.cube = cube = Die(6, self.options.seed)
         m.submodules.pace = pace = Timer(self.options.pace)
-        second = Signal()
-        owed = Signal(range(7))
+        second = Signal()  # Whose turn it is.
+        owed = Signal(range(7))  # Squares that the counter has yet to move.
         waited = Signal(range(PAUSE + 1))
         over = (self.first == FINISH) | (self.second == FINISH)
-        moving, its_turn = owed.any() & ~over, second & ~self.two_players & ~over
-        beat = pace.done & (moving | its_turn) & ~cube.busy
+        moving = owed.any() & ~over
+        automatons_turn = second & ~self.two_players & ~over
+        beat = pace.done & (moving | automatons_turn) & ~cube.busy
 
         with m.If(cube.done):
-            m.d.sync += [self.die.eq(cube.value + 1), owed.eq(cube.value + 1), waited.eq(0)]
+            thrown = cube.value + 1
+            m.d.sync += [self.die.eq(thrown), owed.eq(thrown), waited.eq(0)]
         with m.Elif(beat & moving):
-            m.d.sync += [self.first.eq(self.first + ~second), self.second.eq(self.second + second), owed.eq(owed - 1)]
-            m.d.sync += second.eq(second ^ ((owed == 1) & (self.die != 6)))
+            turn_passes = (owed == 1) & (self.die != 6)
+            m.d.sync += [
+                self.first.eq(self.first + ~second),
+                self.second.eq(self.second + second),
+                owed.eq(owed - 1),
+                second.eq(second ^ turn_passes),
+            ]
         with m.Elif(beat):
             m.d.sync += waited.eq(waited + 1)
         with m.If(self.new_game):
             m.d.sync += Cat(self.first, self.second, self.die, second, owed, waited).eq(0)
 
+        automaton_throws = beat & (waited == PAUSE)
+        human_throws = self.throw & ~over
         m.d.comb += [
             cube.tick.eq(self.tick),
-            cube.throw.eq(~moving & Mux(its_turn, beat & (waited == PAUSE), self.throw & ~over)),
+            cube.throw.eq(~moving & Mux(automatons_turn, automaton_throws, human_throws)),
             pace.tick.eq(self.tick),
-            pace.run.eq((moving | its_turn) & ~pace.done),
+            pace.run.eq((moving | automatons_turn) & ~pace.done),
             self.turn.eq(player(second, when=~over)),
             self.winner.eq(player(self.second == FINISH, when=over)),
             self.busy.eq(cube.busy | beat),
-            self.ready.eq(~(cube.busy | moving | its_turn)),
+            self.ready.eq(~(cube.busy | moving | automatons_turn)),
         ]
-        m.d.sync += self.track.cell.eq(self.track.column == Mux(self.track.row, self.second, self.first))
+
+        counter = Mux(self.track.row, self.second, self.first)
+        m.d.sync += self.track.cell.eq(self.track.column == counter)
         face = Array(PIPS)[self.die]
-        m.d.sync += self.pips.cell.eq(face.word_select(self.pips.row, 3).bit_select(self.pips.column, 1))
+        row_of_pips = face.word_select(self.pips.row, 3)
+        m.d.sync += self.pips.cell.eq(row_of_pips.bit_select(self.pips.column, 1))
         return m
 
     def claims(self, proof: Proof) -> None:
         proof.claim("the die never shows more than six", self.die <= 6, witness=self.die == 6)
         steps = [square - proof.past(square) for square in (self.first, self.second)]
-        turn = proof.past(self.turn).as_value()
+        turn = proof.past(self.turn).as_value()  # A bit for each side.
+        fair = [(step == 0) | ((step == 1) & turn[side]) for side, step in enumerate(steps)]
         proof.claim(
             "only the counter whose turn it is moves, a square at a time",
-            Cat((step == 0) | (step == 1) & turn[side] for side, step in enumerate(steps)).all(),
+            Cat(fair).all(),
             when=~proof.past(self.new_game),
             witness=steps[1] == 1,
         )

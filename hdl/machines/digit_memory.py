@@ -31,7 +31,7 @@ from ..parts.timer import Timer
 
 LONGEST = 20
 DIGITS = "0123456789"
-HIDDEN, BLANK = 10, 11
+HIDDEN, BLANK = 10, 11  # What a cell shows in place of a digit.
 
 
 class Phase(enum.Enum, shape=3):  # type: ignore[call-arg]
@@ -97,9 +97,9 @@ class DigitMemory(Machine):
         m.submodules.die = die = Die(len(DIGITS), self.options.seed)
         m.submodules.pace = pace = Timer(self.options.pace)
         append, recall = block_ram(m, "row", 4, 32)
-        typed = Signal(range(LONGEST + 1))
-        looked = Signal(range(LONGEST + 3))
-        key = Signal.like(self.digit)
+        typed = Signal(range(LONGEST + 1))  # Digits that were right in this round.
+        looked = Signal(range(LONGEST + 3))  # The row shows for a `pace` a digit, and two more.
+        key = Signal.like(self.digit)  # The digit to check plus 1, or 0 for none.
         checking = Signal()
         showing = self.phase == Phase.SHOWING
         playing = showing | (self.phase == Phase.TYPING)
@@ -120,31 +120,51 @@ class DigitMemory(Machine):
                 m.d.sync += typed.eq(typed + 1)
             with m.Else():
                 m.d.sync += self.best.eq(Mux(self.length > self.best, self.length, self.best))
-                m.d.sync += self.phase.eq(Phase.COMPLETE)
+                m.d.sync += self.phase.eq(Phase.COMPLETE)  # Unless a new digit comes, before `busy` falls.
                 m.d.comb += die.throw.eq(self.length != LONGEST)
-        with m.If(self.start & ~playing | self.new_game):
+        with m.If((self.start & ~playing) | self.new_game):
             m.d.sync += Cat(self.length, typed, self.phase).eq(0)
             m.d.comb += die.throw.eq(self.start)
         with m.If(die.done):
-            m.d.sync += [self.length.eq(self.length + 1), typed.eq(0), looked.eq(0), self.phase.eq(Phase.SHOWING)]
+            m.d.sync += [
+                self.length.eq(self.length + 1),
+                typed.eq(0),
+                looked.eq(0),
+                self.phase.eq(Phase.SHOWING),
+            ]
 
-        m.d.comb += [append.addr.eq(self.length), append.data.eq(die.value), append.en.eq(die.done)]
-        m.d.comb += [recall.addr.eq(Mux(self.busy, typed, self.digits.column)), self._expected.eq(recall.data)]
-        m.d.comb += [die.tick.eq(self.tick), pace.tick.eq(self.tick), pace.run.eq(showing & ~pace.done)]
-        m.d.comb += [self.busy.eq(die.busy | key.any() | showing & pace.done), self.ready.eq(~self.busy)]
+        m.d.comb += [
+            append.addr.eq(self.length),
+            append.data.eq(die.value),
+            append.en.eq(die.done),
+            recall.addr.eq(Mux(self.busy, typed, self.digits.column)),  # The screen has the port between checks.
+            self._expected.eq(recall.data),
+            die.tick.eq(self.tick),
+            pace.tick.eq(self.tick),
+            pace.run.eq(showing & ~pace.done),
+            self.busy.eq(die.busy | key.any() | (showing & pace.done)),
+            self.ready.eq(~self.busy),
+        ]
 
-        cover = Signal(4)
-        hidden = (self.phase == Phase.TYPING) & (self.digits.column >= typed)
-        m.d.sync += cover.eq(Mux(self.digits.column >= self.length, BLANK, Mux(hidden, HIDDEN, 0)))
+        cover = Signal(4)  # What hides the cell's digit, if anything. It comes a cycle late, as the digit does.
+        with m.If(self.digits.column >= self.length):
+            m.d.sync += cover.eq(BLANK)
+        with m.Elif((self.phase == Phase.TYPING) & (self.digits.column >= typed)):
+            m.d.sync += cover.eq(HIDDEN)
+        with m.Else():
+            m.d.sync += cover.eq(0)
         m.d.comb += self.digits.cell.eq(Mux(cover, cover, recall.data))
-        m.d.sync += self.cursor.cell.eq((self.cursor.column == typed) & (playing | (self.phase == Phase.WRONG)))
+        has_cursor = playing | (self.phase == Phase.WRONG)
+        m.d.sync += self.cursor.cell.eq(has_cursor & (self.cursor.column == typed))
         return m
 
     def claims(self, proof: Proof) -> None:
         proof.claim("the best length never falls", self.best >= proof.past(self.best), witness=self.best == 1)
-        key = proof.past(proof.past(proof.past(self.digit)))
+        key = proof.past(proof.past(proof.past(self.digit)))  # It is noted, looked up and compared.
+        was_checked = key.any() & proof.past(self.phase == Phase.TYPING)
+        differs = key != proof.past(self._expected) + 1
         proof.claim(
             "a digit that differs from the stored one ends the game",
             self.phase == Phase.WRONG,
-            when=key.any() & proof.past(self.phase == Phase.TYPING) & (key != proof.past(self._expected) + 1),
+            when=was_checked & differs,
         )

@@ -47,7 +47,7 @@ class NumberGuesser(Machine):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         answered = Signal(range(CARDS + 1))
-        total = Signal(CARDS)
+        total = Signal(CARDS)  # Each answer is shifted in from the top, so it needs no clearing.
         asking = answered != CARDS
         with m.If((self.yes | self.no) & asking):
             m.d.sync += [answered.eq(answered + 1), total.eq(Cat(total[1:], self.yes))]
@@ -55,21 +55,25 @@ class NumberGuesser(Machine):
             m.d.sync += answered.eq(0)
 
         named = ~asking & total.any() & (total <= MOST)
-        m.d.comb += [
-            self.card.eq(answered + asking),
-            self.guess.eq(Mux(named, total, 0)),
-            self.verdict.eq(Mux(asking, Verdict.ASKING, Mux(named, Verdict.NAMED, Verdict.IMPOSSIBLE))),
-        ]
-        number = Signal(CARDS)
+        m.d.comb += self.card.eq(answered + asking)  # The last card stays.
+        m.d.comb += self.guess.eq(Mux(named, total, 0))
+        with m.If(asking):
+            m.d.comb += self.verdict.eq(Verdict.ASKING)
+        with m.Else():
+            m.d.comb += self.verdict.eq(Mux(named, Verdict.NAMED, Verdict.IMPOSSIBLE))
+
+        number = Signal(CARDS)  # The one whose cell is being read.
         m.d.comb += number.eq(10 * self.numbers.row + self.numbers.column)
-        m.d.sync += self.numbers.cell.eq(
-            Mux(Mux(asking, number.bit_select(answered, 1), number == self.guess), number, 0)
-        )
+        is_on_card = number.bit_select(answered, 1)
+        is_shown = Mux(asking, is_on_card, number == self.guess)
+        m.d.sync += self.numbers.cell.eq(Mux(is_shown, number, 0))
         return m
 
     def claims(self, proof: Proof) -> None:
         """The player holds a number in mind, and is honest if each answer agrees with the card on show."""
-        m, secret, chosen = proof.m, Signal(CARDS), proof.past(1)
+        m = proof.m
+        secret = Signal(CARDS)
+        chosen = proof.past(1)  # Low in the first cycle alone.
         with m.If(~chosen):
             m.d.sync += secret.eq(proof.anything(CARDS))
         looked_up = proof.past(10 * self.numbers.row + self.numbers.column == secret) & proof.past(chosen)

@@ -23,10 +23,11 @@ from ...panel import (
     art,
 )
 from ...parts.players import PLAYER, TURN_LEDS, Sides, foul, no_foul
-from .sea import SIDE, View
+from .sea import SIDE, SQUARE, View
 
 FILES = ascii_lowercase[:SIDE]
-ON_BOARD = 0x100  # In a key's value, above its square.
+ON_BOARD = 1 << SQUARE.size  # In a key's value, above its square.
+OFF_BOARD = 1
 FLEET = [4, 3, 3, 2, 2, 2, 1, 1, 1, 1]
 
 
@@ -106,8 +107,11 @@ def _its_shot(file: str, rank: int, result: str) -> Look | str:
 
 
 def battleship_panel() -> Panel:
-    squares = {f"{letter}{y}": 1 for letter in ascii_lowercase.replace("r", "") for y in range(SIDE)}
-    squares |= {f"{letter}{y}": ON_BOARD | y << 4 | x for x, letter in enumerate(FILES) for y in range(SIDE)}
+    # A square off the board is a key too, so that it can be called a foul. `r` is the new game's.
+    squares = {f"{letter}{y}": OFF_BOARD for letter in ascii_lowercase.replace("r", "") for y in range(SIDE)}
+    for x, letter in enumerate(FILES):
+        for y in range(SIDE):
+            squares[f"{letter}{y}"] = ON_BOARD | (y << SQUARE["y"].offset) | x
     its_last_shot = ["its_file", "its_rank", "its_result"]
     return Panel(
         title=Phrase("BATTLESHIP"),
@@ -125,7 +129,8 @@ def battleship_panel() -> Panel:
         indicators={
             "fleet": Grid(SIDE, SIDE, State(View, VIEWS)),
             "enemy": Grid(SIDE, SIDE, State(View, VIEWS), keys=lambda row, column: f"{FILES[column]}{row}"),
-            **{name: Number(len(FLEET)) for name in ("afloat", "enemy_afloat")},
+            "afloat": Number(len(FLEET)),
+            "enemy_afloat": Number(len(FLEET)),
             "your_result": RESULT,
             "its_result": RESULT,
             "its_file": State(FILES),

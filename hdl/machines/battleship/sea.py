@@ -25,23 +25,45 @@ class View(enum.Enum, shape=3):  # type: ignore[call-arg]
 
 
 class Sea(wiring.Component):
-    """A cycle after `at` names a square, `water` has all about it, and `view` what the screen shows.
+    """A record for each square.
 
-    Ships that are not hit are in `view` only while `revealed`. `write` stores `changed` there.
+    at: a square.
+    water: all about it, a cycle later.
+    view: the same, as the screen shows it.
+    revealed: lets ships that are not hit into `view`.
+    write, changed: with `write`, `changed` is stored in the square.
     """
 
     def __init__(self) -> None:
-        inputs = {"at": In(SQUARE), "write": In(1), "changed": In(WATER), "revealed": In(1)}
-        super().__init__(inputs | {"water": Out(WATER), "view": Out(View)})
+        super().__init__(
+            {
+                "at": In(SQUARE),
+                "water": Out(WATER),
+                "view": Out(View),
+                "revealed": In(1),
+                "write": In(1),
+                "changed": In(WATER),
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         write, read = block_ram(m, "squares", WATER, 2**SQUARE.size)
-        m.d.comb += [write.addr.eq(self.at), write.data.eq(self.changed), write.en.eq(self.write)]
-        m.d.comb += [read.addr.eq(self.at), self.water.eq(read.data)]
+        m.d.comb += [
+            write.addr.eq(self.at),
+            write.data.eq(self.changed),
+            write.en.eq(self.write),
+            read.addr.eq(self.at),
+            self.water.eq(read.data),
+        ]
+
         ship, chart = self.water.ship, self.water.chart
-        with m.If(chart.shot):
-            m.d.comb += self.view.eq(Mux(ship, Mux(chart.sunk, View.SUNK, View.HIT), View.MISS))
+        with m.If(chart.shot & ship):
+            m.d.comb += self.view.eq(Mux(chart.sunk, View.SUNK, View.HIT))
+        with m.Elif(chart.shot):
+            m.d.comb += self.view.eq(View.MISS)
+        with m.Elif(ship & self.revealed):
+            m.d.comb += self.view.eq(View.SHIP)
         with m.Else():
-            m.d.comb += self.view.eq(Mux(ship & self.revealed, View.SHIP, chart.clear))
+            m.d.comb += self.view.eq(Mux(chart.clear, View.CLEAR, View.WATER))
         return m

@@ -1,6 +1,7 @@
 """The maze, its dots, and what is drawn on it, all in block RAM."""
 
-from amaranth import Cat, Const, Module, Mux, Signal
+from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import ValueLike
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -10,37 +11,68 @@ from .shapes import SITE, Cell, tile
 
 
 class Maze(wiring.Component):
-    """A cycle after `look` names a tile, `site` describes it and `cell` is what the screen shows there.
+    """One port reads all four tables, and one writes the three that change.
 
-    - `eat` takes the dot `at` a tile. `cleared` is high when none is left.
-    - `draw` puts `sprite` `at` a tile, and any `target` at `mark`; a sprite of 0 erases both.
-      `show_targets` lets those be seen.
-    - `refill` puts the dots back and erases everything, a tile a cycle, while `filling` is high.
+    look: a tile to read.
+    site: what is there, a cycle later.
+    cell: the same, as the screen shows it.
+    show_targets: lets targets into `cell`.
+
+    at: a tile to change.
+    eat: takes its dot.
+    cleared: no dot is left.
+    draw: puts `sprite` there, and any `target` on `mark`. A sprite of 0 erases both.
+    sprite: the low bits of an actor's `Cell`.
+    target: a ghost's number, under a bit that says that there is one.
+    mark: the target's tile.
+
+    refill: a pulse puts the dots back and erases everything, a tile a cycle.
+    filling: high until that is done, as it is at power-on.
     """
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        inputs = {name: In(tile()) for name in ("look", "at", "mark")} | {"sprite": In(4), "target": In(3)}
-        inputs |= {name: In(1) for name in ("eat", "draw", "show_targets", "refill")}
-        super().__init__(inputs | {"site": Out(SITE), "cell": Out(Cell), "cleared": Out(1), "filling": Out(1, init=1)})
+        super().__init__(
+            {
+                "look": In(tile()),
+                "site": Out(SITE),
+                "cell": Out(Cell),
+                "show_targets": In(1),
+                "at": In(tile()),
+                "eat": In(1),
+                "cleared": Out(1),
+                "draw": In(1),
+                "sprite": In(4),
+                "target": In(3),
+                "mark": In(tile()),
+                "refill": In(1),
+                "filling": Out(1, init=1),
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         depth = SIDE * self._layout.height
         sites = block_rom(m, "sites", SITE, self._layout.sites[:depth])
-        bite, eaten = block_ram(m, "eaten", 1, depth)
-        paint, sprite = block_ram(m, "sprites", 4, depth)
-        aim, target = block_ram(m, "targets", 3, depth)
-        m.d.comb += [port.addr.eq(self.look) for port in (sites, eaten, sprite, target)]
-
         left = Signal(range(depth), init=depth - 1)  # Dots to eat, or tiles to fill.
-        for port, where, what, now in [
-            (bite, self.at, 1, self.eat),
-            (paint, self.at, self.sprite, self.draw),
-            (aim, self.mark, self.target, self.draw & (self.target[-1] | (self.sprite == 0))),
-        ]:
-            m.d.comb += port.addr.eq(Mux(self.filling, left, where))
-            m.d.comb += [port.data.eq(Mux(self.filling, 0, what)), port.en.eq(self.filling | now)]
+        m.d.comb += sites.addr.eq(self.look)
+
+        def layer(name: str, address: ValueLike, value: Value, *, when: Value) -> Value:
+            """A table that a refill clears. Returns what it holds for `look`."""
+            write, read = block_ram(m, name, len(value), depth)
+            m.d.comb += [
+                write.addr.eq(Mux(self.filling, left, address)),
+                write.data.eq(Mux(self.filling, 0, value)),
+                write.en.eq(self.filling | when),
+                read.addr.eq(self.look),
+            ]
+            return read.data
+
+        marks_or_erases = self.target[-1] | (self.sprite == 0)
+        eaten = layer("eaten", self.at, Const(1), when=self.eat)
+        sprite = layer("sprites", self.at, self.sprite, when=self.draw)
+        target = layer("targets", self.mark, self.target, when=self.draw & marks_or_erases)
+
         with m.If(self.refill):
             m.d.sync += [self.filling.eq(1), left.eq(left.init)]
         with m.Elif(self.filling & self.cleared):
@@ -49,12 +81,12 @@ class Maze(wiring.Component):
             m.d.sync += left.eq(left - 1)
 
         m.d.comb += [self.cleared.eq(left == 0), self.site.eq(sites.data)]
-        with m.If(eaten.data):
+        with m.If(eaten):
             m.d.comb += self.site.floor.eq(0)
-        with m.If(sprite.data[2:].any()):
-            m.d.comb += self.cell.eq(Cat(sprite.data, 1))
-        with m.Elif(target.data[-1] & self.show_targets):
-            m.d.comb += self.cell.eq(Cat(target.data[:2], Const(0b11)))
+        with m.If(sprite[2:].any()):  # Every actor's sprite is 4 or more.
+            m.d.comb += self.cell.eq(Cat(sprite, 1))
+        with m.Elif(target[-1] & self.show_targets):
+            m.d.comb += self.cell.eq(Cell.BLINKY_TARGET | target[:2])
         with m.Elif(self.site.exits == 0):
             m.d.comb += self.cell.eq(Cell.WALL)
         with m.Else():

@@ -9,20 +9,35 @@ FRIGHT_MS, RECOVERY_MS = 6000, 4096
 
 
 class Modes(wiring.Component):
-    """The game's clock. Each `step` adds `period` milliseconds, so single steps count as played ones.
+    """The game's clock. It goes by steps, so that single steps count as played ones.
 
-    `scare` starts a fright, during which the waves wait, and `recovering` warns of its end. `switched`
-    is high until the next step if this one began a wave. `restart` goes back to the first.
+    step, period: each `step` adds `period` milliseconds.
+    scare: starts a fright, during which the waves wait.
+    restart: goes back to the first wave.
+    scatter: the wave is one of scatter, not of chase.
+    switched: this step began a wave. It stays high until the next.
+    frightened: a fright is on.
+    recovering: with `frightened`, it is about to end.
     """
 
     def __init__(self) -> None:
-        inputs = {"restart": In(1), "step": In(1), "period": In(8), "scare": In(1)}
-        super().__init__(inputs | {name: Out(1) for name in ("scatter", "frightened", "recovering", "switched")})
+        super().__init__(
+            {
+                "step": In(1),
+                "period": In(8),
+                "scare": In(1),
+                "restart": In(1),
+                "scatter": Out(1),
+                "switched": Out(1),
+                "frightened": Out(1),
+                "recovering": Out(1),
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         wave = Signal(range(len(WAVES_MS) + 1))
-        wave_ms = Signal(range(max(WAVES_MS) + 256))
+        wave_ms = Signal(range(max(WAVES_MS) + 256))  # Both may overshoot by a period.
         fright_ms = Signal(range(FRIGHT_MS + 256))
         wave_ends = (wave_ms >= Array(WAVES_MS)[wave]) & (wave != len(WAVES_MS))
 

@@ -90,7 +90,7 @@ BESIDE = [
 
 def ghosts_panel(layout: Layout) -> Panel:
     rows = zip_longest(["{maze}"] * layout.height, BESIDE)
-    ways = {key: way for keys in (UP + LEFT + DOWN + RIGHT, "wasd") for way, key in enumerate(keys, 1)}
+    ways = {UP: 1, LEFT: 2, DOWN: 3, RIGHT: 4, "w": 1, "a": 2, "s": 3, "d": 4}  # A heading plus 1.
     return Panel(
         title=Phrase("FOUR GHOSTS"),
         rules=[

@@ -5,10 +5,11 @@ from amaranth.lib import data, enum
 
 SIDE_BITS = 5
 STEPS = [(0, -1), (-1, 0), (0, 1), (1, 0)]  # By heading.
+REVERSE = 0b10  # Flipping this bit reverses a heading.
 
 
 class Heading(enum.Enum, shape=2):  # type: ignore[call-arg]
-    """In the order that breaks ties. Flipping the top bit reverses one."""
+    """In the order that breaks ties."""
 
     UP = 0
     LEFT = 1
@@ -64,6 +65,19 @@ def vector(bits: int = SIDE_BITS) -> data.StructLayout:
     return data.StructLayout({"x": signed(bits + 3), "y": signed(bits + 3)})
 
 
-# `floor` is one of the first four Cells. `exits` has a bit for each heading, and none in a wall.
-SITE = data.StructLayout({"floor": 2, "exits": 4, "homeward": 2})
-ACTOR = data.StructLayout({"at": tile(), "heading": 2, "mood": Mood, "turning": 1, "mark": tile()})
+SITE = data.StructLayout(
+    {
+        "floor": 2,  # One of the first four Cells.
+        "exits": 4,  # A bit for each heading, and none in a wall.
+        "homeward": 2,  # An eaten ghost's heading.
+    }
+)
+ACTOR = data.StructLayout(
+    {
+        "at": tile(),
+        "heading": 2,
+        "mood": Mood,
+        "turning": 1,  # It is to reverse when it next moves.
+        "mark": tile(),  # Where its target is drawn.
+    }
+)

@@ -36,6 +36,7 @@ from .plan import Plan
 MOVE_KEYS = "123456789abcdefghijklmnopqsuvwxyz"
 # For each unknown: one down, one up, ten down, ten up.
 TUNING_KEYS = [("-+<>", "+/- >/<"), (DOWN + UP + LEFT + RIGHT, Phrase("up/down right/left"))]
+LINE_WIDTH = 77
 SEATS = "You are first, unless the automaton begins."
 CLASSES = Phrase("For the side to move, Wk wins in k moves and Lk loses in k.")
 
@@ -63,6 +64,7 @@ def heaps_panel(plan: Plan) -> Panel:
     moves = {key: move.text for key, move in zip(MOVE_KEYS, game.moves, strict=False)}
     starts = {f"start{number}": name for number, name in enumerate(plan.unknowns, 1)}
     tuners = {f"tune{number}": name for number, name in enumerate(plan.unknowns, 1)}
+    keypads = [_tuner(name, *keys) for name, keys in zip(plan.unknowns, TUNING_KEYS, strict=False)]
     ending = Spoken(game.describe_ending)
     forbidden = foul(Phrase("the rules forbid that move here"))
     sides = Sides(["two_players", "automaton_first"], _automatons_side)
@@ -78,7 +80,7 @@ def heaps_panel(plan: Plan) -> Panel:
         ],
         controls={
             "move": Keypad(list(moves), Phrase("move"), faces=moves),
-            **{tuner: _tuner(name, *keys) for (tuner, name), keys in zip(tuners.items(), TUNING_KEYS, strict=False)},
+            **dict(zip(tuners, keypads, strict=False)),
             "button": Button(SPACE, Phrase("automaton begins")),
             "two_players": Toggle("t", Phrase("two players"), kept=True),
         },
@@ -155,7 +157,7 @@ def _picture(ending: str, heaps: Sequence[str], starts: Mapping[str, str], moves
     position = "   ".join(f"heap {name} {{{name}}}" for name in heaps)
     position += "".join(f"     start {in_ascii(name, 8)} = {{{start}}}" for start, name in starts.items())
     lines = [
-        *textwrap.wrap(in_ascii(ending, 150), 77),
+        *textwrap.wrap(in_ascii(ending, 150), LINE_WIDTH),
         "",
         position,
         "class  {letter}{moves}",
@@ -172,8 +174,13 @@ def _picture(ending: str, heaps: Sequence[str], starts: Mapping[str, str], moves
 
 def _menu(moves: Mapping[str, str]) -> list[str]:
     """The more moves there are, the more share a line."""
-    room = 68 if len(moves) < 8 else 30 if len(moves) < 15 else 9
+    if len(moves) < 8:
+        room = 68  # For a move's text, with one to a line.
+    elif len(moves) < 15:
+        room = 30  # Two.
+    else:
+        room = 9  # Five.
     width = max(len(in_ascii(text, room)) for text in moves.values())
     entries = [f"[{key}] {in_ascii(text, width):{width}}" for key, text in moves.items()]
-    across = 77 // (width + 6)
-    return ["  ".join(entries[at : at + across]) for at in range(0, len(entries), across)]
+    across = LINE_WIDTH // (len(entries[0]) + 2)
+    return ["  ".join(entries[start : start + across]) for start in range(0, len(entries), across)]

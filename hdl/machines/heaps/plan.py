@@ -47,13 +47,16 @@ class Plan:
         starts = every_start(self.unknowns).values(game.start)
         landed = [successors.landed for successors in Expansion(game, self._columns)]
         self.seen = _spans(np.concatenate([starts, *landed], axis=1))
-        if any(max(-span.start, span.stop - 1) > LARGEST_HEAP for span in [*self.seen, *self.unknowns.values()]):
+        spans = [*self.seen, *self.unknowns.values()]
+        largest = max(max(-span[0], span[-1]) for span in spans)
+        if largest > LARGEST_HEAP:
             raise BadInput(f"a heap of this game passes {LARGEST_HEAP:,}; solve takes it, but a chip cannot")
 
         self.has_draws = bool((self.ranks == DRAW).any())
         self.longest = max(1, int(self.ranks.max()) // 2)
-        self.entry = data.StructLayout({"moves": (self.longest + self.has_draws).bit_length(), "loses": 1})
-        self.drawn = 2 ** self.entry["moves"].width - 1  # A win that takes for ever.
+        move_bits = (self.longest + self.has_draws).bit_length()
+        self.entry = data.StructLayout({"moves": move_bits, "loses": 1})
+        self.drawn = 2**move_bits - 1  # A win that takes for ever.
         self.sweep = _sweep(answers.graph) if game.names == game.heaps else None
 
     def address(self, position: list[Value]) -> Value:
