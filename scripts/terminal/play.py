@@ -13,6 +13,7 @@ from typing import TypedDict, Unpack
 from ...hdl.console.protocol import as_keys
 from ...hdl.panel import Look, Machine
 from ...hdl.panel.look import plain_text
+from ...hdl.panel.russian_keys import aliases
 from ...hdl.parts.chance import STIR_MS
 from ...sim import Bench
 from ...sim.engines.engine import open_engine
@@ -44,6 +45,7 @@ def scripted(
     diagram: Path | None,
     **options: Unpack[EngineOptions],
 ) -> str:
+    keys = keys.translate(str.maketrans(aliases(machine.panel.keys)))
     if not diagram:
         return _play_script(machine, keys, gap, as_json, **options)
     # Only the rtl engine sees the panel change, and a script plays the same on any.

@@ -34,6 +34,13 @@ def test_piped_keys_as_windows_saves_them():
     assert piped == call("play", "knight", "--keys", "d2 e3 f4 ").stdout
 
 
+def test_scripted_keys_work_on_a_russian_layout_unless_they_are_the_machines_own(tmp_path):
+    assert "You lost" in call("play", "knight", "--keys", "в2 У3 а4 ").stdout
+    (tmp_path / "x.relay").write_text("switch A key=п\nswitch B key=g\nmake A + a\nmake B a b\nlamp L b -", "utf-8")
+    states = json.loads(call("play", tmp_path / "x.relay", "--keys", "Пк", "--json").stdout)
+    assert [(state["A"], state["B"]) for state in states] == [(0, 0), (1, 0), (0, 0)]
+
+
 def test_a_machine_from_a_file_with_a_gap():
     assert "WALK" in call("play", CROSSING, "--keys", " ", "--gap", 1000).stdout
     assert "(*) asked    wait" in call("play", CROSSING, "--keys", " ", "--gap", 999).stdout
