@@ -72,7 +72,8 @@ def read_images(data: bytes) -> list[Image]:
         if data.startswith(PREAMBLE, start) and (jump := _Loader(data, start).load().jump) is not None:
             addresses.append(jump)
     # SB_WARMBOOT may lead to an image that is flashed apart from this file.
-    held = [address for address in dict.fromkeys(addresses) if address == first.jump or address < len(data)]
+    distinct = dict.fromkeys(addresses)
+    held = [address for address in distinct if address == first.jump or address < len(data)]
     images = [_Loader(data, address).load() for address in held]
     if images[0].jump is not None:
         raise damaged("its table of images leads to no image")

@@ -49,4 +49,9 @@ def identifier(name: str) -> str:
 
 def escape_simulator_words(verilog: str) -> str:
     """Yosys escapes only the standard's keywords."""
-    return _TOKEN.sub(lambda token: identifier(token[0]) if token[0] in _SIMULATOR_WORDS else token[0], verilog)
+
+    def escaped(match: re.Match[str]) -> str:
+        token = match[0]
+        return identifier(token) if token in _SIMULATOR_WORDS else token
+
+    return _TOKEN.sub(escaped, verilog)

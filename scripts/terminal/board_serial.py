@@ -76,8 +76,11 @@ class SerialTerminal:
 
 @lru_cache(maxsize=256)
 def _painted(cells: tuple[Char, ...]) -> str:
-    runs = groupby(cells, key=lambda cell: cell._replace(data=""))
-    return "".join(paint("".join(map(_text, run)), _style(look)) for look, run in runs).rstrip(" ")
+    pieces = []
+    for look, run in groupby(cells, key=lambda cell: cell._replace(data="")):
+        text = "".join(map(_text, run))
+        pieces.append(paint(text, _style(look)))
+    return "".join(pieces).rstrip(" ")
 
 
 def _text(cell: Char) -> str:

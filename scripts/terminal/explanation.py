@@ -78,7 +78,8 @@ def _step_text(step: Step) -> str:
 
 def _table(answers: Answers, strategy: Strategy) -> Table:
     """A column for each move in turn, and a row for each way that the game can go."""
-    rows = [row for step in strategy.steps if step.sequel is not Sequel.ALSO_WINS for row in _rows(step)] or [[]]
+    followed = [step for step in strategy.steps if step.sequel is not Sequel.ALSO_WINS]
+    rows = [row for step in followed for row in _rows(step)] or [[]]
     rank = int(answers.ranks[0])
     table = Table(box=box.SQUARE)
     table.add_column(pgettext("position", "Start"), overflow="fold")

@@ -34,8 +34,9 @@ class Keyboard:
         typed = self._decoder.decode(typed).translate(self._aliases).encode()
         silence = now - self._heard_at
         times = typed.count(self._key) if self._key else 0
+        is_same_key = times > 0 and typed == self._key * times
         # A slow frame gathers several repeats. Several at the start are a paste.
-        is_repeat = times > 0 and typed == self._key * times and (times == 1 or self._repeats > 0)
+        is_repeat = is_same_key and (times == 1 or self._repeats > 0)
         keys = b""
         if silence > REPEAT_S or (typed and not is_repeat):
             keys += self._end_repeats()

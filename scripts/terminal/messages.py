@@ -18,7 +18,13 @@ FAILED, WRONG_CALL = 1, 2  # Exit statuses.
 
 def printable(text: str) -> str:
     """A user's text with nothing in it that a terminal would obey."""
-    return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
+    return "".join(map(_escaped, text))
+
+
+def _escaped(char: str) -> str:
+    if char.isprintable() or char == "\n":
+        return char
+    return char.encode("unicode_escape").decode()
 
 
 def say(text: str) -> None:

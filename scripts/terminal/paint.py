@@ -30,11 +30,13 @@ def blocks(picture: NDArray[np.uint8], columns: int, rows: int) -> list[str]:
     """The picture, as large as fits. A character is two square pixels, one above the other."""
     height, width, _ = picture.shape
     scale = min(columns / width, 2 * rows / height)
-    columns, rows = max(1, round(width * scale)), max(1, round(height * scale / 2))
+    columns = max(1, round(width * scale))
+    rows = max(1, round(height * scale / 2))
     image = Image.fromarray(picture)
     if not wants_colour():
         grey = np.asarray(image.convert("L").resize((columns, rows), Image.Resampling.BOX))
-        return ["".join(SHADES[level * len(SHADES) // 256] for level in row) for row in grey.tolist()]
+        shades = grey.astype(int) * len(SHADES) // 256
+        return ["".join(SHADES[shade] for shade in row) for row in shades.tolist()]
     small = np.asarray(image.resize((columns, 2 * rows), Image.Resampling.BOX))
     pairs = np.concatenate([small[::2], small[1::2]], axis=2)
     return [_row_of_blocks(row.tobytes()) for row in pairs]

@@ -33,7 +33,9 @@ def set_name(name: str) -> str:
 def varying(answers: Answers) -> tuple[list[str], Array]:
     """The unknowns that differ from start to start, and their values. If none does, the last one."""
     names = list(answers.ranges)
-    rows = [number for number, row in enumerate(answers.values) if row.min() != row.max()] or [len(names) - 1]
+    rows = [number for number, row in enumerate(answers.values) if row.min() != row.max()]
+    if not rows:
+        rows = [len(names) - 1]
     return [names[number] for number in rows], answers.values[rows]
 
 
@@ -48,8 +50,14 @@ def listed(values: Array, separator: str) -> str:
     if not count:
         return pgettext("starts", "none")
     is_pairs = len(values) > 1
-    breaks = np.arange(1, count) if is_pairs else np.flatnonzero(np.diff(values[0]) != 1) + 1
-    firsts, lasts = np.r_[0, breaks], np.r_[breaks, count] - 1
+    # The places at which a new run begins. Each pair is a run by itself.
+    if is_pairs:
+        breaks = np.arange(1, count)
+    else:
+        steps = np.diff(values[0])
+        breaks = np.flatnonzero(steps != 1) + 1
+    firsts = np.r_[0, breaks]
+    lasts = np.r_[breaks, count] - 1
 
     def run(number: int) -> str:
         if is_pairs:
@@ -60,7 +68,9 @@ def listed(values: Array, separator: str) -> str:
         return str(first) if first == last else f"{first}{separator}{last}"
 
     if firsts.size > MOST_RUNS:
-        return separator.join([*map(run, range(MOST_RUNS - 4)), "...", *map(run, range(-3, 0))])
+        head = map(run, range(MOST_RUNS - 4))
+        tail = map(run, range(-3, 0))
+        return separator.join([*head, "...", *tail])
     return separator.join(map(run, range(firsts.size)))
 
 
@@ -114,5 +124,10 @@ def start_map(answers: Answers) -> Table:
 
 
 def _style(rank: int) -> str:
-    colour = "yellow" if rank < 0 else "magenta" if rank % 2 else "green"
+    if rank in (DRAW, UNKNOWN):
+        colour = "yellow"
+    elif rank % 2:  # A loss.
+        colour = "magenta"
+    else:
+        colour = "green"
     return f"{colour} reverse" if rank in ASKED else colour
