@@ -12,10 +12,10 @@ from igroteka.hdl.panel import Button, Caption, Choice, Grid, Keypad, Lamp, Layo
 
 def random_raws(panel, chance):
     return {
-        name: [chance.choices(it.cell.raws, k=it.columns) for _ in range(it.rows)]
-        if isinstance(it, Grid)
-        else chance.choice(it.raws)
-        for name, it in panel.indicators.items()
+        name: [chance.choices(indicator.cell.raws, k=indicator.columns) for _ in range(indicator.rows)]
+        if isinstance(indicator, Grid)
+        else chance.choice(indicator.raws)
+        for name, indicator in panel.indicators.items()
     }
 
 

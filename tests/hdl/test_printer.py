@@ -35,7 +35,7 @@ def printed(machine, raws):
     """What the printer sends for a machine that shows `raws`, to a reader that stalls."""
     m, chance, output = Module(), random.Random(0), bytearray()
     m.submodules.printer = printer = Printer(machine)
-    grids = [name for name, it in machine.panel.indicators.items() if isinstance(it, Grid)]
+    grids = [name for name, indicator in machine.panel.indicators.items() if isinstance(indicator, Grid)]
 
     async def bench(ctx):
         for name in raws.keys() - grids:
@@ -71,7 +71,7 @@ def any_value(indicator, chance):
 def test_any_values_print_as_the_host_draws_them_and_read_back(name):
     machine, chance = load(name) if name in CATALOGUE else Dashboard(), random.Random(name)
     picture = machine.panel.picture
-    raws = {key: any_value(it, chance) for key, it in machine.panel.indicators.items()}
+    raws = {key: any_value(indicator, chance) for key, indicator in machine.panel.indicators.items()}
     screen = on_a_terminal(printed(machine, raws), len(picture.lines))
     assert screen == picture.text(raws)
     assert picture.read(screen) == raws

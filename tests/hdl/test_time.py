@@ -14,7 +14,7 @@ from igroteka.sim.engines.engine import open_engine
 from tests.support import igroteka
 
 # One circuit, so that the gates engine synthesises once.
-WORKSHOP = """
+CIRCUIT = """
 button arm key=a
 button cancel key=c
 break cancel + v
@@ -52,21 +52,21 @@ selector S n3 - positions=8 pick=2500 drop=2500
 
 
 @pytest.fixture
-def workshop(tmp_path):
-    (tmp_path / "x.relay").write_text(WORKSHOP)
+def circuit(tmp_path):
+    (tmp_path / "x.relay").write_text(CIRCUIT)
     return load(str(tmp_path / "x.relay"))
 
 
 @pytest.mark.parametrize("gap", [0, 200, 2900])
-def test_a_running_timer_can_be_cancelled(play, workshop, gap):
-    bench = play(workshop)
+def test_a_running_timer_can_be_cancelled(play, circuit, gap):
+    bench = play(circuit)
     bench.type("ac", gap=gap)
     bench.wait(3100)
     assert (bench["K"], bench["ALARM"]) == (0, 0)
 
 
-def test_a_tap_is_100_ms_and_a_finger_stays(play, workshop):
-    bench = play(workshop)
+def test_a_tap_is_100_ms_and_a_finger_stays(play, circuit):
+    bench = play(circuit)
     bench.type("b", gap=0)
     assert bench.until(lambda: not bench["ringing"]) == 100
     for ms, remembered in (2999, 0), (3020, 1):
@@ -78,21 +78,21 @@ def test_a_tap_is_100_ms_and_a_finger_stays(play, workshop):
         assert (bench["ringing"], bench.now) == (0, start + ms)
 
 
-def test_tab_holds_a_button_until_it_is_typed_again(play, workshop):
-    bench = play(workshop)
+def test_tab_holds_a_button_until_it_is_typed_again(play, circuit):
+    bench = play(circuit)
     bench.type("\tb")
     assert (bench["ringing"], bench["MEMORY"]) == (1, 1)
     bench.type("b")
     assert bench["ringing"] == 0
 
 
-def test_only_a_button_can_be_held(workshop):
+def test_only_a_button_can_be_held(circuit):
     with pytest.raises(BadInput, match="no button 'bel'; did you mean bell"):
-        Bench(workshop).hold("bel")
+        Bench(circuit).hold("bel")
 
 
-def test_a_script_waits_for_long_timers_and_for_many_rounds_of_them(play, workshop, caplog):
-    bench = play(workshop)
+def test_a_script_waits_for_long_timers_and_for_many_rounds_of_them(play, circuit, caplog):
+    bench = play(circuit)
     bench.type("s")
     assert (bench["SLOW"], bench.now) == (1, 6000)
     bench.type("n")
@@ -100,14 +100,14 @@ def test_a_script_waits_for_long_timers_and_for_many_rounds_of_them(play, worksh
     assert not caplog.text
 
 
-def test_a_flasher_goes_off_at_once(play, workshop):
-    bench = play(workshop)
+def test_a_flasher_goes_off_at_once(play, circuit):
+    bench = play(circuit)
     bench.type("p", gap=1400)
     bench.type("p", gap=0)
     assert (bench["power"], bench.now) == (0, 1400)
 
 
-def test_a_script_says_when_a_machine_never_settles(workshop, tmp_path):
+def test_a_script_says_when_a_machine_never_settles(circuit, tmp_path):
     done = igroteka("play", tmp_path / "x.relay", "--keys", "pb")
     assert (done.returncode, done.stderr.count("never settles")) == (0, 1)
 

@@ -24,7 +24,7 @@ def around(squares):
 
 
 def ships_of(squares):
-    """Squares that touch, even at a corner, count as one ship, so ships that touch give wrong sizes."""
+    """Squares that touch, even aim a corner, count as one ship, so ships that touch give wrong sizes."""
     ships, left = [], set(squares)
     while left:
         ship = {left.pop()}
@@ -43,16 +43,16 @@ def watch_a_game(bench, chance):
         bench.type(name(square), gap=0)
         while bench["turn"] == "second":
             bench.until(lambda: bench["its_shots"] > len(shots))
-            at = "abcdefghij".index(bench["its_file"]), bench["its_rank"]
+            aim = "abcdefghij".index(bench["its_file"]), bench["its_rank"]
             hits = shot & set().union(*ships)
-            wounded = {it for ship in ships if not ship <= shot for it in ship & shot}
-            assert at not in shot | around(hits - wounded)
-            assert not any(abs(at[0] - x) == abs(at[1] - y) == 1 for x, y in hits)
-            assert not wounded or at in around(wounded)
-            shot.add(at)
-            struck = [ship for ship in ships if at in ship]
+            wounded = {hit for ship in ships if not ship <= shot for hit in ship & shot}
+            assert aim not in shot | around(hits - wounded)
+            assert not any(abs(aim[0] - x) == abs(aim[1] - y) == 1 for x, y in hits)
+            assert not wounded or aim in around(wounded)
+            shot.add(aim)
+            struck = [ship for ship in ships if aim in ship]
             assert bench["its_result"] == ("miss" if not struck else "sunk" if struck[0] <= shot else "hit")
-            shots.append((at, bench["its_result"]))
+            shots.append((aim, bench["its_result"]))
         if bench["winner"] != "none":
             break
     assert (bench["winner"], bench["afloat"]) == ("second", 0)
@@ -66,19 +66,19 @@ def test_it_deals_legal_fleets_and_shoots_sensibly(play):
     watch_a_game(play(Battleship(pace=1)), random.Random(0))
 
 
-def test_it_never_peeks():
+def test_it_never_peeks(long_play):
     """With the same plan and the same results so far, it makes the same next shot, whatever the fleet."""
-    bench, chance, nexts = Bench(Battleship(pace=1), "gates"), random.Random(1), {}
-    for _ in range(5):
+    bench, chance, nexts = long_play(Battleship(pace=1)), random.Random(1), {}
+    for _ in range(8):
         bench.type("r")
         shots = watch_a_game(bench, chance)
         for known in range(1, len(shots)):
             assert nexts.setdefault(tuple(shots[:known]), shots[known][0]) == shots[known][0]
-    assert sum(len(it) == 1 for it in nexts) < 5  # Some games began alike, so there was something to compare.
+    assert sum(len(history) == 1 for history in nexts) < 5  # One opening for each plan, so games could be compared.
 
 
 def test_the_human_can_win_and_a_foul_costs_no_turn(play):
-    spy, bench, chance = Bench(Battleship(pace=0), "gates"), play(Battleship(pace=0)), random.Random(0)
+    spy, bench, chance = Bench(Battleship(pace=0)), play(Battleship(pace=0)), random.Random(0)
     spy.type("".join(map(name, chance.sample(SQUARES, 100))))
     first, *rest = sorted(showing(spy, "enemy", "ship", "hit", "sunk"))
     bench.type(name(first))
@@ -87,12 +87,12 @@ def test_the_human_can_win_and_a_foul_costs_no_turn(play):
         assert (bench["foul"], bench["turn"], bench["its_shots"]) == (1, "first", 0)
     assert not showing(bench, "enemy", "ship")
     bench.type("".join(map(name, rest)))
-    assert [bench[it] for it in ("winner", "enemy_afloat", "its_shots", "foul")] == ["first", 0, 0, 0]
+    assert [bench[key] for key in ("winner", "enemy_afloat", "its_shots", "foul")] == ["first", 0, 0, 0]
 
 
 @pytest.mark.parametrize("games", [pytest.param(500, marks=pytest.mark.sweep), 60])
-def test_its_mean_number_of_shots(games):
-    bench, chance = Bench(Battleship(pace=0), "gates"), random.Random(0)
+def test_its_mean_number_of_shots(long_play, games):
+    bench, chance = long_play(Battleship(pace=0)), random.Random(0)
     counts, fleets = [], set()
     for _ in range(games):
         bench.wait(chance.randrange(20))

@@ -12,7 +12,7 @@ from igroteka.hdl.machines import Coin, DiceRace, coin, dice_race
 from igroteka.hdl.parts.chance import Chance, Die
 from igroteka.sim import Bench
 
-THROWS = 400
+THROWS = 600
 CHI_SQUARE = {1: 10.83, 3: 16.27, 5: 20.52, 35: 66.62}  # Passed one time in a thousand, by degrees of freedom.
 RHYTHMS = {
     "human": lambda chance: max(20, round(chance.lognormvariate(4.5, 0.4))),
@@ -23,18 +23,19 @@ RHYTHMS = {
 
 def is_fair(outcomes, sides):
     def even(things, kinds):
-        counts, expected = list(Counter(things).values()), len(things) / kinds
-        return (
-            sum((it - expected) ** 2 / expected for it in counts + [0] * (kinds - len(counts))) < CHI_SQUARE[kinds - 1]
-        )
+        expected = len(things) / kinds
+        counts = list(Counter(things).values())
+        counts += [0] * (kinds - len(counts))
+        chi_square = sum((count - expected) ** 2 / expected for count in counts)
+        return chi_square < CHI_SQUARE[kinds - 1]
 
     if not even(outcomes, sides) or not even(list(pairwise(outcomes))[::2], sides * sides):
         return False
     return all(abs(correlation(outcomes[:-lag], outcomes[lag:])) < 3.29 / len(outcomes) ** 0.5 for lag in (1, 2, 3))
 
 
-def throws(kind, rhythm):
-    bench, chance, found = Bench(kind(pace=0), "gates"), random.Random(0), []
+def throws(play, kind, rhythm):
+    bench, chance, found = play(kind(pace=0)), random.Random(0), []
     bench.type("t")
     for _ in range(THROWS):
         bench.type(" ", gap=RHYTHMS[rhythm](chance))
@@ -46,8 +47,8 @@ def throws(kind, rhythm):
 
 @pytest.mark.parametrize("rhythm", RHYTHMS)
 @pytest.mark.parametrize(("kind", "sides"), [(Coin, 2), (DiceRace, 6)])
-def test_fair(kind, sides, rhythm):
-    assert is_fair(throws(kind, rhythm), sides)
+def test_fair(long_play, kind, sides, rhythm):
+    assert is_fair(throws(long_play, kind, rhythm), sides)
 
 
 class Loaded(Die):
@@ -77,9 +78,9 @@ class Spinner(Die):
 
 @pytest.mark.parametrize(("die", "rhythm"), [(Loaded, "human"), (Spinner, "30 a second")])
 @pytest.mark.parametrize(("kind", "module", "sides"), [(Coin, coin, 2), (DiceRace, dice_race, 6)])
-def test_a_biased_one_fails(kind, module, sides, die, rhythm, monkeypatch):
+def test_a_biased_one_fails(long_play, kind, module, sides, die, rhythm, monkeypatch):
     monkeypatch.setattr(module, "Die", die)
-    assert not is_fair(throws(kind, rhythm), sides)
+    assert not is_fair(throws(long_play, kind, rhythm), sides)
 
 
 def test_tallies_seeds_and_a_new_game(play):

@@ -1,17 +1,16 @@
 """The number guesser, and the digit memory."""
 
 from igroteka.hdl.machines import DigitMemory, NumberGuesser
-from igroteka.sim import Bench
 
 
 def test_it_names_all_99_numbers_and_calls_out_the_other_answers(play):
     bench, cards = play(NumberGuesser()), []
     for _ in range(7):
-        cards.append({it for row in bench["numbers"] for it in row} - {0})
+        cards.append({number for row in bench["numbers"] for number in row} - {0})
         bench.type("n")
     numbers = {"".join("ny"[number in card] for card in cards): number for number in range(1, 100)}
     assert len(numbers) == 99
-    for answers in (f"{it:07b}".translate(str.maketrans("01", "ny")) for it in range(128)):
+    for answers in (f"{bits:07b}".translate(str.maketrans("01", "ny")) for bits in range(128)):
         bench.type(f"r{answers}y")
         assert (bench["verdict"], bench["guess"]) == (
             ("named", numbers[answers]) if answers in numbers else ("impossible", 0)
@@ -19,11 +18,11 @@ def test_it_names_all_99_numbers_and_calls_out_the_other_answers(play):
 
 
 def row(bench):
-    return "".join(it for it in bench["digits"][0] if it != "blank")
+    return "".join(cell for cell in bench["digits"][0] if cell != "blank")
 
 
-def test_a_wrong_digit_is_caught_at_every_place():
-    bench = Bench(DigitMemory(), "gates")
+def test_a_wrong_digit_is_caught_at_every_place(long_play):
+    bench = long_play(DigitMemory())
     for place in range(20):
         bench.type(" ")
         while len(digits := row(bench)) <= place:

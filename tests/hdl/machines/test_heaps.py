@@ -38,9 +38,14 @@ def saved(rules, folder, **options):
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_the_chip_fits_and_its_own_table_is_the_solvers_at_every_position(play, path):
+def test_the_chip_fits(path):
+    assert Design(load(str(path)), find_board("icestick")).build().report["logic_cells"] < 1280
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_the_chips_own_table_is_the_solvers_at_every_position(play, path):
     machine = load(str(path))
-    assert machine.sweeps and Design(machine, find_board("icestick")).build().report["logic_cells"] < 1280
+    assert machine.sweeps
     answers = solve(machine.plan.game)
     table = {
         tuple(heaps): label(rank)

@@ -6,7 +6,6 @@ import pytest
 from igroteka.boards.export import to_verilog
 from igroteka.boards.toolchain.tools import quietly, run_tool, scratch_folder
 from igroteka.hdl.machines import TicTacToe
-from igroteka.sim import Bench
 from tests.support import built
 
 LINES = ["012", "345", "678", "036", "147", "258", "048", "246"]
@@ -14,13 +13,13 @@ LINES = ["012", "345", "678", "036", "147", "258", "048", "246"]
 
 def winner(board):
     for mark, side in ("x", "first"), ("o", "second"):
-        if any(all(board[int(at)] == mark for at in line) for line in LINES):
+        if any(all(board[int(square)] == mark for square in line) for line in LINES):
             return side
     return "none" if "." in board else "draw"
 
 
-def put(board, at):
-    return board[:at] + "ox"[board.count(".") % 2] + board[at + 1 :]
+def put(board, square):
+    return board[:square] + "ox"[board.count(".") % 2] + board[square + 1 :]
 
 
 @cache
@@ -28,11 +27,11 @@ def value(board):
     """For x, by minimax."""
     if winner(board) != "none":
         return {"first": 1, "second": -1, "draw": 0}[winner(board)]
-    return (min, max)[board.count(".") % 2](value(put(board, at)) for at in range(9) if board[at] == ".")
+    return (min, max)[board.count(".") % 2](value(put(board, square)) for square in range(9) if board[square] == ".")
 
 
 def board_of(bench):
-    return "".join("." if it == "empty" else it for row in bench["cells"] for it in row)
+    return "".join("." if cell == "empty" else cell for row in bench["cells"] for cell in row)
 
 
 def every_game(bench):
@@ -42,27 +41,27 @@ def every_game(bench):
         bench.type("r" + keys)
         before = board_of(bench)
         assert (bench["winner"], bench["foul"]) == (winner(before), 0)
-        for at in range(9) if winner(before) == "none" and before not in seen else ():
-            if before[at] == ".":
-                bench.type(f"r{keys}{at + 1}")
-                yield put(before, at), board_of(bench)
-                ways.append(f"{keys}{at + 1}")
+        for square in range(9) if winner(before) == "none" and before not in seen else ():
+            if before[square] == ".":
+                bench.type(f"r{keys}{square + 1}")
+                yield put(before, square), board_of(bench)
+                ways.append(f"{keys}{square + 1}")
         seen.add(before)
 
 
 @pytest.mark.parametrize("first", ["human", "automaton"])
-def test_every_move_of_every_game_keeps_the_minimax_value(first):
-    bench = Bench(TicTacToe(first=first), "gates")
+def test_every_move_of_every_game_keeps_the_minimax_value(long_play, first):
+    bench = long_play(TicTacToe(first=first))
     assert board_of(bench).count(".") == (9 if first == "human" else 8)
     moves = list(every_game(bench))
     for asked, answered in moves:
-        assert answered in ([put(asked, at) for at in range(9) if asked[at] == "."] or [asked])
+        assert answered in ([put(asked, square) for square in range(9) if asked[square] == "."] or [asked])
         assert value(answered) == value(asked), (asked, answered)
     assert len(moves) > 60
 
 
-def test_the_beatable_level_can_be_beaten_and_then_stops():
-    moves = list(every_game(Bench(TicTacToe(level="beatable"), "gates")))
+def test_the_beatable_level_can_be_beaten_and_then_stops(long_play):
+    moves = list(every_game(long_play(TicTacToe(level="beatable"))))
     wins = [(asked, answered) for asked, answered in moves if winner(asked) == "first"]
     assert wins and all(asked == answered for asked, answered in wins)
 
@@ -79,6 +78,6 @@ def test_a_foul_costs_no_turn(play, key):
 def test_it_is_small():
     with scratch_folder({"machine.v": to_verilog(TicTacToe())}) as folder:
         log = run_tool(["yosys", "-l", "log", "-p", "read_verilog machine.v; synth_ice40"], folder, quietly, "")
-    assert int(re.findall(r"(\d+) +SB_LUT4", log)[-1]) <= 138
+    assert int(re.findall(r"(\d+) +SB_LUT4", log)[-1]) <= 78
     assert not re.search(r"\d +SB_RAM", log)
-    assert built("tictactoe").report["logic_cells"] <= 480
+    assert built("tictactoe").report["logic_cells"] <= 370

@@ -24,7 +24,7 @@ class WatchedDoor(Door):
         m.d.sync += steady.eq(Mux(changes, 0, steady + (self.tick & (steady != enough))))
         presses = Signal(range(len(ORDER) + 1))
         pressed = changes & down.any()
-        right = (down == Array([1 << at for at in range(len(ORDER))] + [0])[presses]) & ~proof.past(down).any()
+        right = (down == Array([1 << bit for bit in range(len(ORDER))] + [0])[presses]) & ~proof.past(down).any()
         m.d.sync += presses.eq(Mux(self.new_game, 0, presses + (pressed & right)))
         done = self.ready | self.siren
         hasty = proof.since(changes & ~proof.past(done) | self.new_game & down.any(), until=0)

@@ -16,7 +16,7 @@ KEYS = dict(zip(WAYS, "wasd", strict=True))
 
 
 def dice():
-    """The shift register of seed 1. No tick comes between single steps, so only draws move it."""
+    """The shift register of seed 1. No tick comes between single steps, so only draws move ghost."""
     bits = pow(3, 1001, 2**17 - 1)
 
     def draw():
@@ -30,14 +30,14 @@ def dice():
 
 def shrewd(twin, chance):
     """Makes for the nearest food by a way that passes no hunter."""
-    hunters = [it.at for it in twin.ghosts if it.mood == "hunting"]
-    goals = [it.at for it in twin.ghosts if it.mood == "frightened" and it.at in twin.streets] or twin.food
+    hunters = [ghost.at for ghost in twin.ghosts if ghost.mood == "hunting"]
+    goals = [ghost.at for ghost in twin.ghosts if ghost.mood == "frightened" and ghost.at in twin.streets] or twin.food
     queue, seen = [(twin.player.at, None)], set()
-    for at, first in queue:
-        if at in goals and first:
+    for tile, first in queue:
+        if tile in goals and first:
             return first
-        for way in chance.sample(exits := twin.exits(at), len(exits)):
-            if (near := twin.beside(at, way)) not in seen and all(distance(near, it) > 2 for it in hunters):
+        for way in chance.sample(exits := twin.exits(tile), len(exits)):
+            if (near := twin.beside(tile, way)) not in seen and all(distance(near, hunter) > 2 for hunter in hunters):
                 seen.add(near)
                 queue.append((near, first or way))
     return BACK[twin.player.heading]
@@ -46,16 +46,16 @@ def shrewd(twin, chance):
 def play_beside_the_twin(bench, twin, steps, chance):
     bench.type("v")
     for step in range(steps):
-        shown = [bench[it] for it in ("status", "score", "lives", "level", "maze")]
+        shown = [bench[name] for name in ("status", "score", "lives", "level", "maze")]
         assert shown == [twin.status, twin.score, twin.lives, twin.level, twin.picture()], step
         if twin.status == "over":
             break
         careless = twin.level > 1 and step % 400 > 200
-        twin.wish = chance.choice(list(WAYS)) if careless else shrewd(twin, chance)
-        before = twin.player.at, [(it.at, it.mood) for it in twin.ghosts], twin.score
-        bench.type(KEYS[twin.wish] + "n")
+        twin.desired = chance.choice(list(WAYS)) if careless else shrewd(twin, chance)
+        before = twin.player.at, [(ghost.at, ghost.mood) for ghost in twin.ghosts], twin.score
+        bench.type(KEYS[twin.desired] + "n")
         twin.step()
-        assert all(twin.signs[it.at] != "#" for it in [twin.player, *twin.ghosts])
+        assert all(twin.signs[actor.at] != "#" for actor in [twin.player, *twin.ghosts])
         for (was, mood), ghost in zip(before[1], twin.ghosts, strict=True):
             swapped = (was, ghost.at) == (twin.player.at, before[0]) and twin.status == "playing"
             assert not swapped or "eaten" in (mood, ghost.mood)
@@ -109,7 +109,7 @@ def test_the_console_draws_every_step_in_colour_without_clearing():
     line.write(b"a")
     frames = line.drain(2100).split(FRAME_END.encode())[:-1]
     assert len(frames) >= 17 and len(set(frames)) >= 15
-    assert all(b"\x1b[91mBB" in it and b"\x1b[2J" not in it for it in frames)
+    assert all(b"\x1b[91mBB" in frame and b"\x1b[2J" not in frame for frame in frames)
 
 
 @pytest.mark.parametrize(

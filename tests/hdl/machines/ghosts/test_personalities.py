@@ -25,7 +25,7 @@ def answers(cases, rules="arcade"):
             ctx.set(targeting.who.as_value(), NAMES.index(name))
             ctx.set(targeting.facing.as_value(), list(WAYS).index(facing))
             ctx.set(targeting.scatter, scatter)
-            ctx.set(steering.open, sum(1 << at for at, way in enumerate(WAYS) if way in ways))
+            ctx.set(steering.open, sum(1 << bit for bit, way in enumerate(WAYS) if way in ways))
             await ctx.tick()
             found.append(
                 ((ctx.get(targeting.target.x), ctx.get(targeting.target.y)), ctx.get(steering.way).name.lower())
@@ -39,10 +39,10 @@ def test_the_400_arcade_cases():
     def tile(text):
         return tuple(map(int, text.split(",")))
 
-    rows = [it.split() for it in Path(__file__).with_name("moves.txt").read_text().splitlines()[2:]]
-    cases = [(it[0], tile(it[1]), tile(it[2]), it[3], tile(it[4]), it[5].split(","), False) for it in rows]
+    rows = [line.split() for line in Path(__file__).with_name("moves.txt").read_text().splitlines()[2:]]
+    cases = [(row[0], tile(row[1]), tile(row[2]), row[3], tile(row[4]), row[5].split(","), False) for row in rows]
     assert len(rows) == 400
-    assert answers(cases) == [(tile(it[6]), it[7]) for it in rows]
+    assert answers(cases) == [(tile(row[6]), row[7]) for row in rows]
 
 
 @pytest.mark.parametrize("rules", ["arcade", "article"])
@@ -59,5 +59,7 @@ def test_random_cases_with_ties_far_targets_and_all_round_clydes_circle(rules):
     cases = [case(chance.choice(NAMES), tile(), tile()) for _ in range(1500)]
     near = [(x, y) for x in range(28) for y in range(36) if distance((x, y), (13, 17)) < 110]
     cases += [case(name, (13, 17), player) for player in near for name in ("blinky", "clyde")]
-    goals = [target(*it[:5], SIZE, rules, it[6]) for it in cases]
-    assert answers(cases, rules) == [(goal, steer(it[1], it[5], goal)) for it, goal in zip(cases, goals, strict=True)]
+    goals = [target(*row[:5], SIZE, rules, row[6]) for row in cases]
+    assert answers(cases, rules) == [
+        (goal, steer(row[1], row[5], goal)) for row, goal in zip(cases, goals, strict=True)
+    ]

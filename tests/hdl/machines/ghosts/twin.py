@@ -51,38 +51,40 @@ class Twin:
 
     def __init__(self, text, dice, rules="arcade", pace=125):
         self.signs = {(x, y): sign for y, row in enumerate(text.splitlines()) for x, sign in enumerate(row)}
-        self.size, self.dice, self.rules, self.pace = [it + 1 for it in max(self.signs)], dice, rules, pace
-        (self.start,), pens = ([at for at, it in self.signs.items() if it == sign] for sign in "PG")
+        self.dice, self.rules, self.pace = dice, rules, pace
+        self.size = [last + 1 for last in max(self.signs)]
+        (self.start,) = (tile for tile, sign in self.signs.items() if sign == "P")
+        pens = [tile for tile, sign in self.signs.items() if sign == "G"]
         self.pens = (pens + pens[-1:] * 3)[:4]
         self.streets = self.flood([self.start], "#-")
         self.score, self.lives, self.level, self.events = 0, 3, 1, set()
         self.refill()
 
-    def beside(self, at, way):
-        return tuple(it % size for it, size in zip(ahead(at, way), self.size, strict=True))
+    def beside(self, tile, way):
+        return tuple(coordinate % size for coordinate, size in zip(ahead(tile, way), self.size, strict=True))
 
     def flood(self, tiles, barred):
         """For each tile, the way back towards `tiles`."""
         found, queue = dict.fromkeys(tiles), list(tiles)
-        for at in queue:
+        for tile in queue:
             for way in WAYS:
-                if (near := self.beside(at, way)) not in found and self.signs[near] not in barred:
+                if (near := self.beside(tile, way)) not in found and self.signs[near] not in barred:
                     found[near] = BACK[way]
                     queue.append(near)
         return found
 
-    def exits(self, at):
-        if at in self.streets:
-            return [way for way in WAYS if self.beside(at, way) in self.streets]
-        return [self.flood(self.streets, "#")[at]]
+    def exits(self, tile):
+        if tile in self.streets:
+            return [way for way in WAYS if self.beside(tile, way) in self.streets]
+        return [self.flood(self.streets, "#")[tile]]
 
     def refill(self):
-        self.food = {at: sign for at, sign in self.signs.items() if sign in ".o"}
+        self.food = {tile: sign for tile, sign in self.signs.items() if sign in ".o"}
         self.place()
 
     def place(self):
-        self.player, self.ghosts = Actor(self.start), [Actor(at) for at in self.pens]
-        self.status, self.wish, self.beat, self.wave, self.wave_ms, self.fright_ms = "ready", "left", 0, 0, 0, 0
+        self.player, self.ghosts = Actor(self.start), [Actor(tile) for tile in self.pens]
+        self.status, self.desired, self.beat, self.wave, self.wave_ms, self.fright_ms = "ready", "left", 0, 0, 0, 0
         for _ in range(10):
             self.dice()
 
@@ -139,7 +141,9 @@ class Twin:
     def move_player(self):
         self.dice()
         player = self.player
-        if way := next((it for it in (self.wish, player.heading) if it in self.exits(player.at)), None):
+        open_ways = [way for way in (self.desired, player.heading) if way in self.exits(player.at)]
+        if open_ways:
+            way = open_ways[0]
             self.events |= {"tunnel"} if ahead(player.at, way) not in self.signs else set()
             player.at, player.heading = self.beside(player.at, way), way
         food = self.food.pop(player.at, None)
@@ -160,7 +164,8 @@ class Twin:
             way = None
         else:
             exits, back = self.exits(ghost.at), BACK[ghost.heading]
-            ways = [back] if ghost.turning and back in exits else [it for it in exits if it != back] or exits
+            onwards = [way for way in exits if way != back]
+            ways = [back] if ghost.turning and back in exits else onwards or exits
             goal = (ghost.at[0] + offset[0], ghost.at[1] + offset[1]) if frightened else self.aim(NAMES[number], ghost)
             way = steer(ghost.at, ways, goal)
         if way:
@@ -168,16 +173,16 @@ class Twin:
 
     def picture(self):
         """With the targets on."""
-        cells = {at: {"#": "wall", "-": "door"}.get(sign, "empty") for at, sign in self.signs.items()}
-        cells |= {at: "dot" if sign == "." else "energiser" for at, sign in self.food.items()}
+        cells = {tile: {"#": "wall", "-": "door"}.get(sign, "empty") for tile, sign in self.signs.items()}
+        cells |= {tile: "dot" if sign == "." else "energiser" for tile, sign in self.food.items()}
         ghosts = list(zip(NAMES, self.ghosts, strict=True))[::-1]
         for name, ghost in ghosts:
             if ghost.mood == "hunting":
                 aim = self.aim(name, ghost)
-                cells[tuple(min(max(it, 0), size - 1) for it, size in zip(aim, self.size, strict=True))] = (
-                    f"{name}_target"
-                )
+                mark = tuple(min(max(coordinate, 0), size - 1) for coordinate, size in zip(aim, self.size, strict=True))
+                cells[mark] = f"{name}_target"
         fading = "recovering" if 6000 - self.fright_ms >= 4096 else "frightened"
-        cells |= {it.at: {"hunting": name, "eaten": "eyes", "frightened": fading}[it.mood] for name, it in ghosts}
+        for name, ghost in ghosts:
+            cells[ghost.at] = {"hunting": name, "eaten": "eyes", "frightened": fading}[ghost.mood]
         cells[self.player.at] = "caught" if self.status in ("caught", "over") else f"player_{self.player.heading}"
         return [[cells[x, y] for x in range(self.size[0])] for y in range(self.size[1])]
