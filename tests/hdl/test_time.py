@@ -11,7 +11,7 @@ from igroteka.hdl.parts.timer import Timer
 from igroteka.scripts.terminal.keyboard import Keyboard
 from igroteka.sim import Bench
 from igroteka.sim.engines.engine import open_engine
-from tests.support import igroteka
+from tests.command import call
 
 # One circuit, so that the gates engine synthesises once.
 CIRCUIT = """
@@ -108,7 +108,7 @@ def test_a_flasher_goes_off_at_once(play, circuit):
 
 
 def test_a_script_says_when_a_machine_never_settles(circuit, tmp_path):
-    done = igroteka("play", tmp_path / "x.relay", "--keys", "pb")
+    done = call("play", tmp_path / "x.relay", "--keys", "pb")
     assert (done.returncode, done.stderr.count("never settles")) == (0, 1)
 
 

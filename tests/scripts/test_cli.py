@@ -12,7 +12,7 @@ CROSSING = f"{ROOT}/examples/traffic_light.py:Crossing"
 
 def test_list_and_info():
     assert set(CATALOGUE) <= set(igroteka("list").stdout.split())
-    info = igroteka("info", "bachet", "--set", "max-take=5").stdout
+    info = call("info", "bachet", "--set", "max-take=5").stdout
     assert all(text in info for text in ["1 to 5", "max_take", "1 to 99", "new game", "none, first, second"])
 
 
@@ -64,7 +64,7 @@ def test_a_machine_from_a_file_with_a_gap():
     ],
 )
 def test_a_wrong_call_gets_one_line(arguments, words, tmp_path):
-    assert_refused(igroteka(*arguments, cwd=tmp_path), 2, words)
+    assert_refused(call(*arguments, cwd=tmp_path), 2, words)
 
 
 @pytest.mark.parametrize(

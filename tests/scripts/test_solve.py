@@ -13,7 +13,8 @@ from click.testing import CliRunner
 
 from igroteka.hdl.errors import BadInput
 from igroteka.scripts.cli.solve import solve
-from tests.support import ROOT, assert_refused, igroteka
+from tests.command import call
+from tests.support import ROOT, assert_refused
 
 GAMES = ROOT / "examples/heaps"
 
@@ -23,32 +24,32 @@ def rows(done):
 
 
 def test_a_game_with_no_file():
-    table = rows(igroteka("solve", "--moves", "+1 +3 *2", "--end", ">=39"))
+    table = rows(call("solve", "--moves", "+1 +3 *2", "--end", ">=39"))
     assert table["W2"] == ["2", "16", "18", "34", "16", "18"]
     assert table["W1"][-1] == "20-38"
 
 
 def test_json():
-    starts = json.loads(igroteka("solve", GAMES / "two_heaps.toml", "--json").stdout)["starts"]
+    starts = json.loads(call("solve", GAMES / "two_heaps.toml", "--json").stdout)["starts"]
     assert len(starts) == 53
     assert starts[22] == {"S": 23, "winner": "second", "moves": 2, "unlucky": True}
-    drawn = json.loads(igroteka("solve", "--moves", "+1 -1", "--end", "a>5", "--range", "1..9", "--json").stdout)
+    drawn = json.loads(call("solve", "--moves", "+1 -1", "--end", "a>5", "--range", "1..9", "--json").stdout)
     assert drawn["starts"][0] == {"S": 1, "winner": "draw", "moves": None, "unlucky": False}
 
 
 def test_where_picks_among_two_unknowns():
     game = ["solve", "--start", "K, S", "--range", "K=1..9", "--range", "S=1..inf", "--moves", "+1 *2", "--end", ">=59"]
-    assert rows(igroteka(*game, "--where", "K == 5"))["L2"] == ["2", "23", "25", "48", "23", "25"]
-    assert "(5,23)" in rows(igroteka(*game, "--where", "k > 3 and k < 7"))["L2"]
+    assert rows(call(*game, "--where", "K == 5"))["L2"] == ["2", "23", "25", "48", "23", "25"]
+    assert "(5,23)" in rows(call(*game, "--where", "k > 3 and k < 7"))["L2"]
 
 
 def test_both_countings_are_shown_where_they_differ():
-    assert "own_moves" in igroteka("solve", "--moves", "+10 *2", "--end", ">=82", "--mover-wins-if", "false").stdout
-    assert "own_moves" not in igroteka("solve", "heaps").stdout
+    assert "own_moves" in call("solve", "--moves", "+10 *2", "--end", ">=82", "--mover-wins-if", "false").stdout
+    assert "own_moves" not in call("solve", "heaps").stdout
 
 
 def test_explain():
-    assert igroteka("solve", "heaps", "--explain", "18").stdout.splitlines()[3:7] == [
+    assert call("solve", "heaps", "--explain", "18").stdout.splitlines()[3:7] == [
         "(18)",
         "└── first: +1 -> (19)  L1",
         "    ├── second: +1 -> (20)  W1",
@@ -57,7 +58,7 @@ def test_explain():
 
 
 def test_only_a_set_that_is_cut_off_is_marked():
-    table = rows(igroteka("solve", "--moves", "-3 -5 //4", "--end", "S<=30", "--range", "31<=S<=200"))
+    table = rows(call("solve", "--moves", "-3 -5 //4", "--end", "S<=30", "--range", "31<=S<=200"))
     assert [table[name][0] for name in ("W1", "L1", "W2", "L2")] == ["93", "3", "5+", "3+"]
 
 
@@ -248,7 +249,7 @@ def test_draws_round_a_longer_cycle_blame_no_move(text_of):
     ],
 )
 def test_a_wrong_call(arguments, words):
-    assert_refused(igroteka("solve", *arguments), 2, words)
+    assert_refused(call("solve", *arguments), 2, words)
 
 
 def test_solving_does_not_load_amaranth():

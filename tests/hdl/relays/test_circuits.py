@@ -13,8 +13,9 @@ from igroteka.hdl.machines import Knight
 from igroteka.scripts.benchmark.relays import ladder
 from igroteka.sim import Bench
 from igroteka.sim.proof import Outcome, prove
+from tests.command import call
 from tests.hdl.machines.test_knight import CHEATS, GAMES, lit
-from tests.support import ROOT, changes, igroteka, simulate
+from tests.support import ROOT, changes, simulate
 
 EXAMPLES = ROOT / "examples/relays"
 STARTER = """button start key=s
@@ -129,7 +130,7 @@ def test_a_sneak_path_is_drawn_dim_and_reads_0(engine, circuit, tmp_path):
     if engine == "rtl":
         assert [share for _, share in changes(tmp_path / "x.vcd", "igroteka.machine.L22_percent")] == [0, 33]
         assert changes(tmp_path / "x.vcd", "igroteka.machine.nodes.c2")[-1][1] == "between"
-        assert "33% 100%" in igroteka("info", tmp_path / "x.relay").stdout
+        assert "33% 100%" in call("info", tmp_path / "x.relay").stdout
 
 
 def test_the_contacts_and_loads_can_be_read_while_it_runs(circuit):
@@ -186,8 +187,8 @@ def test_cyrillic_and_hostile_names_work_everywhere(engine, circuit, tmp_path):
             assert changes(tmp_path / "x.vcd", f"igroteka.{name}")[-1][1] in (1, "plus")
         assert [level for _, level in changes(tmp_path / "x.vcd", "igroteka.machine.relay_R1_2.coil")] == [0, 1]
         assert "output L14;" in to_verilog(machine)
-        assert json.loads(igroteka("play", tmp_path / "x.relay", "--keys", "ы", "--json").stdout)[1]["Л14"] == 1
-        assert "pick=15 drop=8" in igroteka("info", tmp_path / "x.relay").stdout
+        assert json.loads(call("play", tmp_path / "x.relay", "--keys", "ы", "--json").stdout)[1]["Л14"] == 1
+        assert "pick=15 drop=8" in call("info", tmp_path / "x.relay").stdout
 
 
 def test_thirty_relays_fit_the_icestick_and_its_screen(circuit):

@@ -4,7 +4,8 @@ import pytest
 
 from igroteka.sim import Bench
 from igroteka.sim.proof import Keys, Outcome, prove
-from tests.support import ROOT, igroteka
+from tests.command import call
+from tests.support import ROOT
 
 TWO_WINNERS = """button a key=a; button b key=b
 make a + a1; break B a1 a2; make A + a2; relay A a2 -
@@ -102,7 +103,7 @@ def test_a_long_run_that_ends_is_no_finding(proved):
 
 def test_findings_leave_the_exit_status_alone(tmp_path):
     (tmp_path / "x.relay").write_text((MATRIX + BUZZER + "make row1 + on").replace(";", "\n"))
-    done = igroteka("prove", "x.relay", cwd=tmp_path)
+    done = call("prove", "x.relay", cwd=tmp_path)
     assert done.returncode == 0
     assert done.stdout.count("\nfinding ") == done.stdout.count("replay:  igroteka play x.relay --keys") == 2
 
