@@ -5,5 +5,5 @@ from igroteka.sim import Bench
 
 @pytest.fixture(params=["rtl", pytest.param("gates", marks=pytest.mark.sweep)])
 def long_play(request):
-    """As `play`, for a test of many games. The machine's shorter tests cover the slower engine by default."""
+    """As `play`, for a test of many games. Shorter tests cover the slower engine by default."""
     return lambda machine: Bench(machine, request.param)

@@ -42,8 +42,16 @@ def test_the_chip_fits(path):
     assert Design(load(str(path)), find_board("icestick")).build().report["logic_cells"] < 1280
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_the_chips_own_table_is_the_solvers_at_every_position(play, path):
+@pytest.mark.parametrize(
+    ("engine", "path"),
+    [
+        *(("rtl", path) for path in EXAMPLES),
+        ("gates", EXAMPLES[0]),
+        *(pytest.param("gates", path, marks=pytest.mark.sweep) for path in EXAMPLES[1:]),
+    ],
+    ids=lambda value: getattr(value, "stem", value),
+)
+def test_the_chips_own_table_is_the_solvers_at_every_position(engine, path):
     machine = load(str(path))
     assert machine.sweeps
     answers = solve(machine.plan.game)
@@ -51,7 +59,7 @@ def test_the_chips_own_table_is_the_solvers_at_every_position(play, path):
         tuple(heaps): label(rank)
         for heaps, rank in zip(answers.graph.columns.T.tolist()[2:], answers.table[2:], strict=True)
     }
-    bench, seen = play(machine), {}
+    bench, seen = Bench(machine, engine), {}
     bench.type("t")
     for _ in answers.ranks:
         while bench["winner"] == "none":

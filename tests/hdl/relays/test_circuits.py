@@ -90,8 +90,8 @@ def add(bench, bits, first, second, carry):
     return sum(bench[f"b{bit}_sum"] << bit for bit in range(bits)) + (bench["carry"] << bits)
 
 
-def test_the_adder_for_all_its_inputs(play):
-    bench = play(load(str(EXAMPLES / "adder.relay")))
+def test_the_adder_for_all_its_inputs(long_play):
+    bench = long_play(load(str(EXAMPLES / "adder.relay")))
     for inputs in product(range(16), range(16), range(2)):
         assert add(bench, 4, *inputs) == sum(inputs)
 

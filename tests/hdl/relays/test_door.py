@@ -5,6 +5,7 @@ from itertools import permutations
 from amaranth import Array, Cat, Mux, Signal
 
 from igroteka.hdl.machines import Door
+from igroteka.sim import Bench
 from igroteka.sim.proof import Outcome, prove
 
 ORDER = ["wolf", "hare", "mole", "bear", "fox"]
@@ -55,10 +56,17 @@ def test_that_proof_fails_for_another_order(tmp_path):
     assert prove(door, tmp_path, only="no other order").verdicts[0].outcome == Outcome.FALSE
 
 
-def test_only_one_order_opens_it_in_play(play):
-    bench = play(Door())
+def test_only_one_order_opens_it_in_play(long_play):
+    bench = long_play(Door())
     orders = [*map("".join, permutations("bfhmw")), "wwhmbf", "bwhmbf", "[bfhmw]", "[wh]mbf", "whmb"]
     assert [keys for keys in orders if (bench.type("r" + keys), bench["open"])[1]] == ["whmbf"]
+
+
+def test_the_chip_opens_it_and_sounds_the_siren():
+    bench = Bench(Door(), "gates")
+    for keys, is_open in ("whmbf", 1), ("wmhbf", 0):
+        bench.type("r" + keys)
+        assert (bench["open"], bench["siren"]) == (is_open, 1 - is_open)
 
 
 def test_the_puzzle_has_that_one_answer():

@@ -6,7 +6,6 @@ from igroteka.hdl.console.protocol import FRAME_END
 from igroteka.hdl.errors import BadInput
 from igroteka.hdl.machines import Ghosts
 from igroteka.hdl.machines.ghosts.modes import Modes
-from igroteka.sim import Bench
 from tests.hdl.machines.ghosts.twin import BACK, WAYS, Twin, distance
 from tests.support import ROOT, emulated, simulate
 
@@ -63,9 +62,9 @@ def play_beside_the_twin(bench, twin, steps, chance):
 
 
 @pytest.mark.parametrize("rules", ["arcade", pytest.param("article", marks=pytest.mark.sweep)])
-def test_whole_games_match_the_twin(rules):
+def test_whole_games_match_the_twin(long_play, rules):
     twin = Twin(MAZE, dice(), rules)
-    events = play_beside_the_twin(Bench(Ghosts(rules=rules), "gates"), twin, 1500, random.Random(0))
+    events = play_beside_the_twin(long_play(Ghosts(rules=rules)), twin, 1500, random.Random(0))
     assert events >= {"tunnel", "cleared", "caught", "over", "revived", "ate for 1600", "wave 1"}
 
 
