@@ -75,6 +75,18 @@ class Logic:
     def inputs(self, terms: Iterable[Term]) -> list[Input]:
         return [node for number in self.cone(terms) if isinstance(node := self.nodes[number], Input)]
 
+    def inverted_inputs(self, terms: Iterable[Term]) -> set[Input]:
+        """Those that reach a term through an odd number of inverters. Raising any other never lowers one."""
+        reached = set(terms)  # A term is odd here if the way down to it is.
+        pending = list(reached)
+        while pending:
+            term = pending.pop()
+            if isinstance(node := self.nodes[term // 2], Gate):
+                operands = {operand ^ (term & 1) for operand in node} - reached
+                reached |= operands
+                pending += operands
+        return {node for term in reached if term & 1 and isinstance(node := self.nodes[term // 2], Input)}
+
     def build(self, m: Module, wanted: list[Term], source: Callable[[Input], Value]) -> dict[Term, Value]:
         """Adds the logic for `wanted` to `m`."""
         cone = self.cone(wanted)

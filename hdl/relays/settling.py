@@ -59,9 +59,13 @@ def look_for_restlessness(
     with proof.m.If(stores):
         proof.m.d.sync += [stored[name].eq(states[name]) for name in watched]
 
+    # Each is compared once: in a long chain, most of the relays are in most of the cones.
+    is_as_stored = {name: Signal(name="") for name in watched}
+    proof.m.d.comb += [is_as_stored[name].eq(states[name] == stored[name]) for name in watched]
+
     repeats = [Signal(name="repeats") for _ in loops]
     for loop, repeat in zip(loops, repeats, strict=True):
-        is_back = Cat(states[name] == stored[name] for name in loop.cone).all()
+        is_back = Cat(is_as_stored[name] for name in loop.cone).all()
         moves = Cat(flips[name] for name in loop.members).any()
         proof.m.d.comb += repeat.eq(is_stored & moves & is_back)
 
@@ -96,7 +100,16 @@ def _loops(compiled: CompiledCircuit, mechanisms: Mapping[str, Mechanism]) -> li
         cone = reachable(reads[name], arcs)
         if name in cone:
             members[frozenset(cone)].append(name)
-    return [Loop(names, sorted(cone)) for cone, names in members.items()]
+
+    def only_holds_itself(names: list[str]) -> bool:
+        """A relay whose own contacts can only feed it more comes to rest once those before it have."""
+        name, *others = names
+        if others or mechanisms[name].position is not None:
+            return False
+        share = compiled.shares[name]
+        return Input(name) not in compiled.logic.inverted_inputs([share.upper, share.lower])
+
+    return [Loop(names, sorted(cone)) for cone, names in members.items() if not only_holds_itself(names)]
 
 
 def _moving_part(source: Input) -> str:

@@ -94,10 +94,11 @@ def _submodule_names(fragment: Fragment) -> Iterator[str]:
 
 def _without_blanks(source: str, names: Iterable[str]) -> str:
     """Amaranth writes a name as it is, though a blank ends a name in RTLIL."""
-    for name in sorted({name for name in names if " " in name}, key=len, reverse=True):
-        pieces = re.split(rf'(?<=[\\.]){re.escape(name)}(?=[\s.$\["])', source)
-        source = name.replace(" ", BLANK).join(pieces)
-    return source
+    with_blanks = sorted({name for name in names if " " in name}, key=len, reverse=True)
+    if not with_blanks:
+        return source
+    any_name = "|".join(map(re.escape, with_blanks))
+    return re.sub(rf'([\\.])({any_name})(?=[\s.$\["])', lambda found: found[0].replace(" ", BLANK), source)
 
 
 def _name_states(design: SourceDesign, decoded: Mapping[tuple[str, ...], Signal]) -> None:

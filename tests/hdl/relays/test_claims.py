@@ -85,8 +85,10 @@ def test_the_keys_leave_a_lamp_dim_that_a_button_feeds(proved):
         ("switch s key=s; make s + on; break S on coil; selector S coil - positions=50", "S", "s"),
         ("switch s key=s; make s + on; break B on a; relay A a - pick=20s; make A + b; relay B b -", "A, B", "s"),
         ("break F + f; relay F f - pick=997 drop=1009; resistor + on;" + BUZZER, "K", ""),
+        (BUZZER + "resistor + on; make K + h; make H + h; relay H h - pick=1", "K", ""),
+        ("resistor + k; relay K k -; make K k -", "K", ""),
     ],
-    ids=["buzzer", "from power-on", "selector", "slow flasher", "two out of step"],
+    ids=["buzzer", "from power-on", "selector", "slow flasher", "two out of step", "before a latch", "self-shunted"],
 )
 def test_a_circuit_that_never_settles_is_found(proved, text, loop, keys):
     _, report = proved(text, only="settles")
