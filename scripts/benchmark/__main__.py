@@ -21,7 +21,7 @@ from .waves import waves
 
 BENCHMARKS: dict[str, Callable[[], Rows]] = {
     benchmark.__name__: benchmark
-    for benchmark in (designs, gates, engines, waves, heaps, relays, schematics, pages, commands, boards)
+    for benchmark in (designs, gates, engines, waves, heaps, relays, schematics, commands, boards, pages)
 }
 
 

@@ -90,6 +90,16 @@ def test_a_short_keeps_its_path_after_the_relay_that_made_it_has_dropped(visit, 
         expect(page.locator(".shorted, .live")).to_have_count(0)
 
 
+def test_a_short_at_power_on_shows_its_path(visit, circuit):
+    page = visit(circuit("switch S; break S + a; diode VD a -; lamp L + -"))
+    handle(page, "S").click()
+    expect_marked(page, "worked", "S")
+    expect_marked(page, "live", "S VD")
+    page.keyboard.press("r")
+    expect_marked(page, "worked", "")
+    expect_marked(page, "live", "S VD")
+
+
 def test_controls_work_from_the_drawing_by_mouse_finger_and_key_under_any_name(visit, circuit):
     bell = '"><img>'
     lines = f"button {bell}; make {bell} + a; lamp </svg> a -; relay <b>Р a - pick=300; make <b>Р + k; lamp K k -"

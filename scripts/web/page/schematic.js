@@ -37,7 +37,8 @@ class Schematic {
   // changes of that cycle are in.
   #noteShort() {
     const bit = Schematic.#reader(this.#words);
-    if (bit(this.places.short)) this.#short = [...this.#words];
+    const blewAtPowerOn = this.#lastChange === 0 && bit(this.places.fuse); // The log begins after that short.
+    if (bit(this.places.short) || blewAtPowerOn) this.#short = [...this.#words];
     else if (!bit(this.places.fuse)) this.#short = null;
   }
 
@@ -50,9 +51,9 @@ class Schematic {
     this.#drawn = picture;
 
     const bit = Schematic.#reader(words);
-    if (!bit(this.places.fuse)) this.sheet.show(bit, this.#directions(words), false);
-    else if (this.#short) this.sheet.show(bit, this.#directions(this.#short, Currents.SHORT), true);
-    else this.sheet.show(bit, this.currents.directions(() => false), false);
+    const isBlown = bit(this.places.fuse);
+    const directions = isBlown ? this.#directions(this.#short ?? words, Currents.SHORT) : this.#directions(words);
+    this.sheet.show(bit, directions, isBlown && directions.branches.some(Boolean));
   }
 
   #directions(words, least) {
