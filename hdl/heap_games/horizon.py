@@ -50,7 +50,8 @@ class Horizon:
         If `endless` is given, only those unknowns leave their ranges, and only upwards.
         """
         floors = {name: min(span.start, 1) if endless is None else span.start for name, span in ranges.items()}
-        tops = {name: math.inf if endless is None or name in endless else span[-1] for name, span in ranges.items()}
+        open_ended = ranges if endless is None else endless
+        tops = {name: math.inf if name in open_ended else span[-1] for name, span in ranges.items()}
         everywhere = {name: between(floors[name], tops[name]) for name in ranges}
 
         def is_clear(name: str, low: int, high: float) -> bool:

@@ -77,7 +77,8 @@ class BachetLamps(Machine):
     def declare(self) -> Panel:
         def row(cell: str) -> str:
             cells = [cell.format(n=n, key=ascii_lowercase[n - 1]) for n in LAMPS]
-            return " | ".join(" ".join(cells[at : at + GROUP]) for at in range(0, len(cells), GROUP))
+            groups = [cells[start : start + GROUP] for start in range(0, len(cells), GROUP)]
+            return " | ".join(map(" ".join, groups))
 
         def group(first: int) -> Group:
             numbers = range(first, first + GROUP)

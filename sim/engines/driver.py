@@ -124,8 +124,12 @@ class ConsoleEngine:
 
     def _repeat(self, command: Command, times: int) -> bytes:
         """For a command that is answered by one mark."""
+
+        def is_complete(answer: bytes) -> bool:
+            return answer.count(TICKED) + answer.count(SETTLED) >= times
+
         self._raws = None
-        return self._ask(bytes([command]) * times, lambda answer: answer.count(TICKED) + answer.count(SETTLED) >= times)
+        return self._ask(bytes([command]) * times, is_complete)
 
     def _frame(self) -> bytes:
         return self._ask(bytes([Command.SHOW]), lambda answer: answer.endswith(_END)).removesuffix(_END)

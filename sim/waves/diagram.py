@@ -11,6 +11,7 @@ from ...hdl.writing import OutputFile
 from .trace import Changes, Group, Shown, Trace
 
 MOST_MOMENTS = 2000
+NS_PER_MS = 10**6
 ROW, SWING, LETTER, TOP = 24, 14, 7.3, 62  # In pixels.
 STYLE = """
 text { font: 12px "DejaVu Sans Mono", Menlo, Consolas, monospace; fill: #222 }
@@ -66,24 +67,33 @@ class Diagram:
             for start, stop in edges if _is_bus(trace) else ():
                 room.setdefault(stop, []).append((start, 12 + LETTER * len(str(changes[start]))))
         for before, ns in pairwise(sorted({*self._moments, end})):
-            step = 8 + 16 * log1p((ns - before) / 1e6) + 24 * (ns // 10**6 > before // 10**6)
-            x[ns] = round(max([x[before] + step, *(x[start] + width for start, width in room.get(ns, []))]))
+            word_ends = [x[start] + width for start, width in room.get(ns, [])]
+            x[ns] = round(max([x[before] + _column_width(before, ns), *word_ends]))
 
-        width, height = round(max(x[end], 9 * len(self._title))) + 24, TOP + ROW * len(rows) + 6
+        title_width = 9 * len(self._title)
+        width = round(max(x[end], title_width)) + 24
+        height = TOP + ROW * len(rows) + 6
         size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         yield f'<svg xmlns="http://www.w3.org/2000/svg" {size}>'
         yield f'<style>{STYLE}</style><rect width="100%" height="100%" fill="#fff"/>'
         yield f'<text class="title" x="12" y="22">{escape(self._title)}</text>'
         yield f'<text class="time" x="12" y="{TOP - 14}">ms</text>'
-        for ms, at in {ns // 10**6: x[ns] for ns in reversed(x) if ns != end}.items():
-            yield f'<path class="rule" d="M{at} {TOP - 10}V{height - 6}"/>'
-            yield f'<text class="time" x="{at}" y="{TOP - 14}" text-anchor="middle">{ms}</text>'
+        first_in_ms = {ns // NS_PER_MS: x[ns] for ns in reversed(x) if ns != end}
+        for ms, left in first_in_ms.items():
+            yield f'<path class="rule" d="M{left} {TOP - 10}V{height - 6}"/>'
+            yield f'<text class="time" x="{left}" y="{TOP - 14}" text-anchor="middle">{ms}</text>'
         for row, (trace, edges, changes) in enumerate(spans):
             top = TOP + ROW * row
             yield f'<text x="12" y="{top + SWING - 2}">{escape(trace.name)}</text>'
             pieces = [(x[start], x[stop], changes[start]) for start, stop in edges]
             yield from (_bus if _is_bus(trace) else _wire)(pieces, top)
         yield "</svg>"
+
+
+def _column_width(start_ns: int, stop_ns: int) -> float:
+    for_the_wait = 8 + 16 * log1p((stop_ns - start_ns) / NS_PER_MS)
+    has_label = stop_ns // NS_PER_MS > start_ns // NS_PER_MS
+    return for_the_wait + 24 if has_label else for_the_wait
 
 
 def _is_bus(trace: Trace) -> bool:

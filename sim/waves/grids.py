@@ -56,7 +56,9 @@ def _row_reader(grid: Grid, cell: SourceSignal) -> Callable[[int], str]:
         return str(grid.cell.reading(cell.number(raw)))
 
     def text(row: int) -> str:
-        return ",".join([word(row >> low & ones) for low in lows]) if row & 1 else ""
+        if not row & 1:
+            return ""
+        return ",".join([word((row >> low) & ones) for low in lows])
 
     return text
 

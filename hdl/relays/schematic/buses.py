@@ -27,7 +27,9 @@ def assign_tracks(buses: list[Bus]) -> int:
     span = {bus: range(bus.top, bus.bottom + 1) for bus in buses}
 
     def crossings(left: Bus, right: Bus) -> int:
-        return sum(row in span[left] for row in right.left_rows) + sum(row in span[right] for row in left.right_rows)
+        over_left = sum(row in span[left] for row in right.left_rows)
+        over_right = sum(row in span[right] for row in left.right_rows)
+        return over_left + over_right
 
     for bus in buses:
         costs = [sum(crossings(bus, other) for other in ordered)]

@@ -64,7 +64,8 @@ def stack(paths: Iterator[list[Edge]], rank: dict[Net, int]) -> dict[Edge, int]:
     for path in paths:
         start, end = path[0].tail, path[-1].head
         first = 2 * rank[start] + (start in OUTSIDE)
-        last = 2 * rank[path[-1].tail] + 1 if end == SINK else 2 * rank[end] - (end == RIGHT)
+        last_column = 2 * rank[path[-1].tail] + 1
+        last = last_column if end == SINK else 2 * rank[end] - (end == RIGHT)
         places = range(first, last + 1)
         shared = {place: bus_tops[place] for place in (first, last) if place in bus_tops}
         shared = {place: bus for place, bus in shared.items() if bus[0] in (start, end)}

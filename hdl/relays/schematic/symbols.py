@@ -160,7 +160,8 @@ def _actuator(marks: Marks, blade: float, top: float) -> list[Shape]:
     if not (marks.slow_operate or marks.slow_release):
         return []
     # The parachute drags when the blade moves towards the centre of its arc.
-    arc = [(6 * math.cos(step * math.pi / 8), 5 * math.sin(step * math.pi / 8)) for step in range(9)]
+    angles = [step * math.pi / 8 for step in range(9)]
+    arc = [(6 * math.cos(angle), 5 * math.sin(angle)) for angle in angles]
     shapes: list[Shape] = [Line([(x, top + 5 * marks.slow_release), (x, blade)], "thin") for x in (-1.5, 1.5)]
     if marks.slow_release:
         shapes.append(Line([(x, top + y) for x, y in arc]))
