@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import re
 import sys
 
 import pytest
@@ -99,6 +100,7 @@ def test_the_command(tmp_path):
     (tmp_path / "bad.py").write_text(source.replace("coil.eq(self.asked)", "coil.eq(1)"))
     good, bad = (call("prove", f"{name}.py:Crossing", cwd=tmp_path) for name in ("good", "bad"))
     assert good.returncode == 0
-    assert "\nproved  " in good.stdout
+    assert re.search("^proved +WALK", good.stdout, re.MULTILINE)
     assert_refused(bad, 1, "1 of the 1 claims")
-    assert "\nfalse  " in bad.stdout and next(tmp_path.glob("*.vcd")).name in bad.stdout
+    assert re.search("^false +WALK", bad.stdout, re.MULTILINE)
+    assert next(tmp_path.glob("*.vcd")).name in bad.stdout
