@@ -74,6 +74,17 @@ def test_the_cursors_and_the_vcd_agree_on_a_pull_in_of_15_ms(visit, tmp_path):
     assert last - first < 0.04 and first < pulled_in / 1e9 and fed / 1e9 < last
 
 
+def test_the_ticks_stay_put_once_the_list_of_signals_is_open(visit):
+    page = visit("knight")
+    page.get_by_text("Signals", exact=True).click()
+    ticked = page.locator(".choices :checked")
+    before = ticked.evaluate_all("(boxes) => boxes.map((box) => box.value)")
+    page.keyboard.type("d2")
+    expect_status(page, "Now press")
+    button(page, "Zoom in").click()  # This draws it again.
+    assert ticked.evaluate_all("(boxes) => boxes.map((box) => box.value)") == before
+
+
 def test_a_value_of_one_cycle_is_seen_and_a_minute_can_be_panned(visit):
     page = visit("bachet", script=SPIES, fake_clock=True)
     page.keyboard.press("2")

@@ -1,13 +1,15 @@
-// Which signals the oscilloscope shows. Until the user chooses, they are those of the panel that changed last.
+// Which signals the oscilloscope shows. Until its list is opened, they are those of the panel that changed last.
 class Chooser {
   static SUGGESTED = 8;
 
   #checkboxes = new Map();
   #chosen = null;
 
-  constructor({ root, listen }, signals, onChoice) {
-    this.signals = signals;
+  constructor({ root, listen }, traces, onChoice) {
+    const signals = (this.signals = [...traces.keys()]);
     const list = root.querySelector(".choices");
+    // From then on the ticks must not move under the user's finger.
+    listen(list.closest("details").querySelector("summary"), "click", () => (this.#chosen = this.shown(traces)));
     for (const [group, title] of Object.entries(WORDS.groups)) {
       list.append(Object.assign(document.createElement("h3"), { textContent: title }));
       for (const signal of signals.filter((each) => each.group === group)) list.append(this.#entry(signal));

@@ -22,7 +22,7 @@ class Scope {
     this.span = Scope.FIRST_SPAN_MS * machine.cyclesPerMs;
     const signals = machine.signals.filter((signal) => Object.hasOwn(WORDS.groups, signal.group));
     this.traces = new Map(signals.map((signal) => [signal, new Trace([0], [signal.restless ? undefined : 0])]));
-    this.chooser = new Chooser(page, signals, (signal, isChosen) => this.#choose(signal, isChosen));
+    this.chooser = new Chooser(page, this.traces, (signal, isChosen) => this.#choose(signal, isChosen));
 
     const part = (selector) => root.querySelector(`.scope ${selector}`);
     const canvas = part("canvas");
