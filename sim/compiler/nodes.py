@@ -112,6 +112,12 @@ def intern(op: Op, width: int, args: tuple[Node, ...] = (), number: int = 0) -> 
     return node
 
 
+def as_signed(raw: int, width: int) -> int:
+    """What `width` bits stand for in two's complement."""
+    is_negative = raw >> (width - 1)
+    return raw - 2**width if is_negative else raw
+
+
 def cone(roots: Iterable[Node], stop: Callable[[Node], bool] | None = None) -> list[Node]:
     """The roots and all that they read, each after its operands. It does not look behind a node where `stop` holds."""
     seen = set(roots)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from ..logic import FALSE, TRUE, add, const, is_const, mux, unpadded
 from ..netlist import Netlist, Update
-from ..nodes import WORD, Node, Op, Register, cone
+from ..nodes import WORD, Node, Op, Register, as_signed, cone
 from ..trees import leaves, map_leaves
 from .pulses import Pulses
 from .slack import Counting, Readers, slack_of
@@ -85,8 +85,7 @@ def _with_enables_as_choices(update: Update) -> Update:
 
 
 def _signed(constant: Node) -> int:
-    is_negative = constant.number >> (constant.width - 1)
-    return constant.number - 2**constant.width if is_negative else constant.number
+    return as_signed(constant.number, constant.width)
 
 
 def _countings(update: Update) -> list[Counting]:

@@ -7,7 +7,7 @@ For `q = enable & ~q` it gives `enable` and 0. So while `enable` is high the loo
 Noise is a hash of a count of cycles. It can therefore be skipped, as any counter can, while nothing looks at it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
 
@@ -15,17 +15,11 @@ from ....hdl.errors import BadInput
 from ..logic import FALSE, TRUE, add, and_, bits, const, mul, mux, not_, rebuild, shr, xor
 from ..netlist import EVERY_CYCLE, Netlist, Update
 from ..nodes import WORD, Node, Op, Register, cone
+from ..trials import GATES, simulate
 
 MOST_NODES = 20_000  # Each cut can double the logic of the others.
 TRIALS, FEW_INPUTS = 2**16, 12
 MIXERS = (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93)  # Odd, with well-spread bits.
-GATES: dict[Op, Callable[..., int]] = {
-    Op.NOT: int.__invert__,
-    Op.AND: int.__and__,
-    Op.OR: int.__or__,
-    Op.XOR: int.__xor__,
-    Op.MUX: lambda condition, if_set, if_clear: condition & if_set | ~condition & if_clear,
-}
 
 
 class Cut(NamedTuple):
@@ -94,7 +88,7 @@ def _can_be_high(bit: Node, oldest: int) -> bool:
         elif is_input(node):
             levels[node] = chance.getrandbits(TRIALS)
         else:
-            levels[node] = GATES[node.op](*(levels[arg] for arg in node.args))
+            levels[node] = simulate(node, levels)
     return levels[bit] % (1 << TRIALS) != 0
 
 

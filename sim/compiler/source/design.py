@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..netlist import Netlist
-from ..nodes import Node
+from ..nodes import Node, as_signed
 from .messages import Message
 
 
@@ -15,8 +15,7 @@ class SourceSignal(NamedTuple):
 
     def number(self, raw: int) -> int:
         """The number that these bits stand for."""
-        width = self.node.width
-        return raw - (raw >> width - 1 << width) if self.signed else raw
+        return as_signed(raw, self.node.width) if self.signed else raw
 
 
 @dataclass

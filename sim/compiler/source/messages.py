@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from ..logic import TRUE, add, all_of, and_, bits, concat, const, equal, mux, not_
 from ..netlist import EVERY_CYCLE, Edge, Netlist, Update
-from ..nodes import WORD, Node, Register
+from ..nodes import WORD, Node, Register, as_signed
 from .context import Context
 from .nets import Scope
 from .rtlil import Cell, place_of, text, width_of
@@ -58,8 +58,8 @@ def _formatted(value: int, field: re.Match[str]) -> str:
     if field["base"] == "c":
         string = value.to_bytes((width + 7) // 8).replace(b"\0", b"").decode(errors="replace")
         return format(string, field["fill"] + field["align"].replace("=", ">") + field["width"])
-    if field["signed"] == "s" and value >> width - 1:
-        value -= 1 << width
+    if field["signed"] == "s":
+        value = as_signed(value, width)
     base = {"h": "x", "H": "X", "t": "d", "r": "d"}.get(field["base"], field["base"])
     return format(value, field.expand(r"\g<fill>\g<align>\g<sign>\g<prefix>\g<width>\g<grouping>") + base)
 

@@ -64,7 +64,7 @@ class ProcessLowering:
                 value = statement.value if len(statement.target) == 1 else cut(statement.value, offset, chunk.width)
                 if chunk.wire and chunk.width:
                     bodies[chunk.wire].append(_Store(chunk.low, chunk.width, value))
-                    self._assigned[chunk.wire] |= (1 << chunk.width) - 1 << chunk.low
+                    self._assigned[chunk.wire] |= (2**chunk.width - 1) << chunk.low
                 offset += chunk.width
         return bodies
 

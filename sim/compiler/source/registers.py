@@ -17,7 +17,8 @@ Reset = tuple[Node, Node]  # While the first is high, the register is the second
 def _new_register(scope: Scope, target: Bits) -> Register:
     init = 0
     for chunk in reversed(target):
-        init = init << chunk.width | scope.nets[chunk.wire].init >> chunk.low & (1 << chunk.width) - 1
+        own_bits = (scope.nets[chunk.wire].init >> chunk.low) % 2**chunk.width
+        init = (init << chunk.width) | own_bits
     return Register(width_of(target), init, ".".join([*scope.path, target[0].wire[1:]]))
 
 

@@ -1,7 +1,7 @@
 """What the steps of lifting share: gates, flip-flops, and words taken apart."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ...logic import and_, bits, const, mux, not_, or_, sign_extend, xor
 from ...netlist import ClockGate, Netlist, Update
@@ -42,19 +42,6 @@ def flip_flops_of(netlist: Netlist) -> FlipFlops:
         if update.register.width == 1:
             updates[update.register].append(update)
     return {register: own for register, own in updates.items() if own[-1].edge and not isinstance(register, ClockGate)}
-
-
-def simulate(node: Node, levels: Mapping[Node, int]) -> int:
-    """A gate's output for many cases at once, one to a bit. High in all of them is -1."""
-    a = levels[node.args[0]]
-    if node.op is Op.NOT:
-        return ~a
-    b = levels[node.args[1]]
-    if node.op is Op.MUX:
-        return (a & b) | (~a & levels[node.args[2]])
-    if node.op is Op.AND:
-        return a & b
-    return a | b if node.op is Op.OR else a ^ b
 
 
 def supports(nodes: Iterable[Node]) -> dict[Node, int]:

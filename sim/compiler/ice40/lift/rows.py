@@ -14,8 +14,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...nodes import Node, Op, Register, cone
+from ...trials import simulate
 from .diagrams import Diagrams, TooHard
-from .gates import gate_cone, is_gate, readers_of, simulate, supports, without_not
+from .gates import gate_cone, is_gate, readers_of, supports, without_not
 
 MANY = 6  # Lanes that read a control. A data bit may be in three, if the word shifts both ways.
 TRIALS = 256
