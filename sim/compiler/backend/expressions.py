@@ -15,6 +15,7 @@ from functools import reduce
 
 from ..netlist import Write
 from ..nodes import Node, Op, cone
+from ..trials import GATES
 from .branches import Block
 from .layout import SLOT, Layout
 from .wat import convert, get, number, op, tee, truncate, type_of
@@ -25,7 +26,6 @@ MOST_HELD = 3  # A block's shared nodes stay in locals if they are so few.
 _BITWISE = {Op.AND: "and", Op.OR: "or", Op.XOR: "xor"}
 _ARITHMETIC = {Op.ADD: "add", Op.SUB: "sub", Op.MUL: "mul"}
 _MASKED = {Op.SLICE, Op.SEXT, Op.NOT, Op.OR, Op.XOR, *_ARITHMETIC}  # Those that may save by being loose.
-_GATES = {*_BITWISE, Op.NOT, Op.MUX}
 _TESTS = {Op.EQ: "eq", Op.LT: "lt_u"}
 
 
@@ -65,7 +65,7 @@ class Expressions:
             if len(blocks) > 1 and size[node] > CHEAP:
                 blocks = [reduce(_common_block, blocks)]
                 blocks[0].shared.append(node)
-            is_choice = node.op is Op.MUX and node.args[0].op not in _GATES
+            is_choice = node.op is Op.MUX and node.args[0].op not in GATES
             is_lazy = is_choice and sum(own[arm] for arm in node.args[1:] if self._uses[arm] == 1) >= COSTLY
             for block in blocks:
                 places = [block] * len(node.args)

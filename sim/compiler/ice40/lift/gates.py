@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from ...logic import and_, bits, const, mux, not_, or_, sign_extend, xor
 from ...netlist import ClockGate, Netlist, Update
 from ...nodes import Node, Op, cone
-
-_GATES = (Op.NOT, Op.AND, Op.OR, Op.XOR, Op.MUX)
+from ...trials import GATES
 
 Literal = tuple[Node, bool]  # A bit and a level.
 FlipFlops = dict[Node, list[Update]]  # The clocked update comes last, after any asynchronous one.
 
 
 def is_gate(node: Node) -> bool:
-    return node.width == 1 and node.op in _GATES
+    return node.width == 1 and node.op in GATES
 
 
 def gate_cone(roots: Iterable[Node]) -> list[Node]:
